@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(Footpoint VERSION 0.1.0 LANGUAGES C CXX)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(CompilerSettings)
+include(Dependencies)
+include(Backend)
+
+option(FOOTPOINT_TESTS "Build the tests" OFF)
+
+add_subdirectory(engine)
+add_subdirectory(backends/portable)
+if(CMAKE_CUDA_COMPILER)
+  add_subdirectory(backends/cuda_texture)
+  add_subdirectory(bench)
+endif()
+
+if(FOOTPOINT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,120 @@
+#include <array>
+#include <optional>
+
+#include "backend/backend.hpp"
+#include "check.hpp"
+#include "launch.hpp"
+
+namespace footpoint::cuda {
+namespace {
+
+class TextureBackend final : public Backend {
+ public:
+  explicit TextureBackend(Precision precision) : single_(precision == Precision::float32) {
+    check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "create a stream");
+  }
+
+  ~TextureBackend() override {
+    cudaStreamSynchronize(stream_);
+    cudaStreamDestroy(stream_);
+  }
+
+  TextureBackend(const TextureBackend&) = delete;
+  TextureBackend& operator=(const TextureBackend&) = delete;
+
+  void* allocate(std::size_t bytes, Memory memory) override {
+    void* address = nullptr;
+    if (memory == Memory::staging) {
+      check(cudaMallocHost(&address, bytes), "allocate pinned host memory");
+    } else {
+      check(cudaMalloc(&address, bytes), "allocate device memory");
+      check(cudaMemsetAsync(address, 0xFF, bytes, stream_), "fill device memory");
+    }
+    return address;
+  }
+
+  void release(void* address, Memory memory) noexcept override {
+    memory == Memory::staging ? cudaFreeHost(address) : cudaFree(address);
+  }
+
+  void upload(void* device, const void* host, std::size_t bytes) override {
+    check(cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, stream_), "upload");
+    finish();
+  }
+
+  void download(void* host, const void* device, std::size_t bytes) override {
+    check(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, stream_), "download");
+    finish();
+  }
+
+  void allocate_velocity(const Layout& layout, int dimensions) override {
+    const Texel texel = single_ ? Texel::normalised16x4 : Texel::float64;
+    for (int n = 0; n < (single_ ? 1 : dimensions); ++n) {
+      textures_.arrays[n] = arrays_[n].emplace(layout.padded(), texel).handles();
+    }
+    textures_.halo = layout.halo;
+  }
+
+  void launch(const Kernel& kernel, const Box& box) override {
+    if (box.count() == 0) return;
+    (single_ ? launch_float32 : launch_float64)(textures_, kernel, box, stream_);
+  }
+
+  void finish() override { check(cudaStreamSynchronize(stream_), "finish its work"); }
+
+ private:
+  bool single_;
+  cudaStream_t stream_ = nullptr;
+  std::array<std::optional<TextureArray>, 3> arrays_;
+  VelocityTextures textures_;
+};
+
+/// CUDA numbers only the devices that the scheduler left visible, so a bound rank gets its own.
+int select_device(int rank_on_node) {
+  int count = 0;
+  check(cudaGetDeviceCount(&count), "find a GPU");
+  const int ordinal = rank_on_node % count;
+  check(cudaSetDevice(ordinal), "open the GPU");
+  return ordinal;
+}
+
+class TexturePlugin final : public Plugin {
+ public:
+  BackendTraits traits(Precision precision, int dimensions) const override {
+    constexpr int longest_side = 16384;
+    if (precision == Precision::float64) return {dimensions * 8, longest_side, 0, 0};
+    // Dithering errs by up to one level, and the filter's output by half a level more.
+    // The position is rounded to 1/256 cell, and so is each product of weights.
+    return {8, longest_side, 1.5 / Dither::levels, 1.0 / 256};
+  }
+
+  DeviceInfo device(int rank_on_node) override {
+    constexpr int oldest_capability = 75;
+    const int ordinal = select_device(rank_on_node);
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, ordinal), "query the GPU");
+    const std::string name = properties.name;
+    if (properties.major * 10 + properties.minor < oldest_capability) {
+      throw std::runtime_error(name + " is older than compute capability 7.5");
+    }
+    std::size_t free_bytes = 0;
+    std::size_t total_bytes = 0;
+    check(cudaMemGetInfo(&free_bytes, &total_bytes), "query the GPU's memory");
+    return {name + " (device " + std::to_string(ordinal) + ")",
+            std::string(properties.uuid.bytes, sizeof(properties.uuid.bytes)), free_bytes};
+  }
+
+  std::unique_ptr<Backend> create(Precision precision, int rank_on_node) override {
+    select_device(rank_on_node);
+    return std::make_unique<TextureBackend>(precision);
+  }
+};
+
+}  // namespace
+}  // namespace footpoint::cuda
+
+footpoint::Plugin* footpoint_plugin(int* version) {
+  static footpoint::cuda::TexturePlugin plugin;
+  *version = footpoint::backend_interface_version;
+  return &plugin;
+}

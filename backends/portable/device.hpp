@@ -1,0 +1,55 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include "numerics/interpolation.hpp"
+#include "numerics/quantisation.hpp"
+
+namespace footpoint::portable {
+
+/// Velocity as one plain array per component, interpolated with exact weights.
+template <class Value>
+struct ArrayDevice {
+  using Real = Value;
+  using StoredVelocity = Vec3<Real>;
+
+  Fields velocity;
+
+  FOOTPOINT_INLINE static Real encode_velocity(double fraction, const Dither& /*dither*/) {
+    return static_cast<Real>(fraction);
+  }
+
+  template <int Dimensions>
+  FOOTPOINT_INLINE void store_velocity(const Index3& cell, const StoredVelocity& value) const {
+    FOOTPOINT_UNROLL
+    for (int axis = 0; axis < Dimensions; ++axis) *velocity.at<Real>(cell, axis) = value[axis];
+  }
+
+  template <int Dimensions>
+  FOOTPOINT_INLINE Vec3<Real> velocity_at(const Index3& cell) const {
+    Vec3<Real> value;
+    FOOTPOINT_UNROLL
+    for (int axis = 0; axis < Dimensions; ++axis) value[axis] = *velocity.at<Real>(cell, axis);
+    return value;
+  }
+
+  template <int Dimensions>
+  FOOTPOINT_INLINE Vec3<Real> velocity_near(const Index3& cell, const Vec3<Real>& offset) const {
+    const Layout& layout = velocity.layout;
+    const auto place = split<Dimensions>(offset);
+    const Stencil<Dimensions, 2, Real> stencil(place.fraction);
+    Vec3<Real> value;
+    FOOTPOINT_UNROLL
+    for (int axis = 0; axis < Dimensions; ++axis) {
+      const Real* corner = velocity.at<Real>(cell, axis) + layout.distance(place.whole);
+      value[axis] = stencil.interpolate(MemoryReader<Real>{corner, layout.row, layout.plane});
+    }
+    return value;
+  }
+
+  KOKKOS_INLINE_FUNCTION void atomic_min(std::uint64_t* address, std::uint64_t value) const {
+    Kokkos::atomic_fetch_min(address, value);
+  }
+};
+
+}  // namespace footpoint::portable

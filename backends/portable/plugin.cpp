@@ -1,0 +1,109 @@
+#include <Kokkos_Core.hpp>
+#include <utility>
+
+#include "backend/buffer.hpp"
+#include "device.hpp"
+#include "launch.hpp"
+
+namespace footpoint::portable {
+namespace {
+
+template <class Where, class Byte = unsigned char>
+using Bytes = Kokkos::View<Byte*, Where, Kokkos::MemoryUnmanaged>;
+
+template <class To, class From>
+void copy_bytes(void* to, const void* from, std::size_t bytes) {
+  Kokkos::deep_copy(Bytes<To>(static_cast<unsigned char*>(to), bytes),
+                    Bytes<From, const unsigned char>(static_cast<const unsigned char*>(from), bytes));
+}
+
+template <class Real>
+class KokkosBackend final : public Backend {
+ public:
+  void* allocate(std::size_t bytes, Memory memory) override {
+    if (memory == Memory::staging) return Kokkos::kokkos_malloc<Kokkos::HostSpace>(bytes);
+    void* address = Kokkos::kokkos_malloc<Space>(bytes);
+    Kokkos::deep_copy(Bytes<Space>(static_cast<unsigned char*>(address), bytes), 0xFF);
+    return address;
+  }
+
+  void release(void* address, Memory memory) noexcept override {
+    Kokkos::fence();
+    if (memory == Memory::staging) {
+      Kokkos::kokkos_free<Kokkos::HostSpace>(address);
+    } else {
+      Kokkos::kokkos_free<Space>(address);
+    }
+  }
+
+  void upload(void* device, const void* host, std::size_t bytes) override {
+    copy_bytes<Space, Kokkos::HostSpace>(device, host, bytes);
+  }
+
+  void download(void* host, const void* device, std::size_t bytes) override {
+    copy_bytes<Kokkos::HostSpace, Space>(host, device, bytes);
+  }
+
+  void allocate_velocity(const Layout& layout, int dimensions) override {
+    velocity_ = Buffer(*this, dimensions * layout.size * sizeof(Real));
+    device_.velocity = {velocity_.data(), layout, 0, dimensions};
+  }
+
+  void launch(const Kernel& kernel, const Box& box) override {
+    if (box.count() == 0) return;
+    visit_kernel(kernel, [&](const auto& functor) { launch_on(device_, functor, box); });
+  }
+
+  void finish() override { Kokkos::fence(); }
+
+ private:
+  Buffer velocity_;
+  ArrayDevice<Real> device_;
+};
+
+class KokkosPlugin final : public Plugin {
+ public:
+  BackendTraits traits(Precision precision, int dimensions) const override {
+    return {.velocity_bytes_per_cell = dimensions * static_cast<int>(bytes_per_value(precision))};
+  }
+
+  DeviceInfo device(int rank_on_node) override {
+    start();
+    const std::string description =
+        "Kokkos " + std::to_string(KOKKOS_VERSION / 10000) + "." +
+        std::to_string(KOKKOS_VERSION / 100 % 100) + " " + Execution::name() + ", concurrency " +
+        std::to_string(Execution().concurrency());
+    if (runs_on_host) return {description, "", 0};
+    // Kokkos cannot tell what an accelerator has free; there the allocation itself is the check.
+    return {description, "kokkos " + std::to_string(rank_on_node), largest<std::size_t>};
+  }
+
+  std::unique_ptr<Backend> create(Precision precision, int /*rank_on_node*/) override {
+    start();
+    if (precision == Precision::float32) return std::make_unique<KokkosBackend<float>>();
+    return std::make_unique<KokkosBackend<double>>();
+  }
+
+  void shut_down() noexcept override {
+    if (std::exchange(started_, false)) Kokkos::finalize();
+  }
+
+ private:
+  /// Kokkos picks its device from the launcher's rank variables.
+  void start() {
+    if (Kokkos::is_initialized()) return;
+    Kokkos::initialize();
+    started_ = true;
+  }
+
+  bool started_ = false;
+};
+
+}  // namespace
+}  // namespace footpoint::portable
+
+footpoint::Plugin* footpoint_plugin(int* version) {
+  static footpoint::portable::KokkosPlugin plugin;
+  *version = footpoint::backend_interface_version;
+  return &plugin;
+}

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "numerics/kernel.hpp"
+
+namespace footpoint {
+
+enum class Precision : std::uint8_t { float32, float64 };
+
+constexpr std::size_t bytes_per_value(Precision precision) {
+  return precision == Precision::float32 ? sizeof(float) : sizeof(double);
+}
+
+constexpr const char* name_of(Precision precision) {
+  return precision == Precision::float32 ? "float32" : "float64";
+}
+
+enum class Memory : std::uint8_t {
+  device,
+  staging  ///< host memory that the device copies to and from at full speed
+};
+
+/// One device, in one precision: memory, a launcher, and the velocity that kernels sample.
+/// Launches run in order and may return early. Failures are thrown as std::exception.
+///
+/// Kernels receive the backend's own `Device` object, which provides
+///   Real, StoredVelocity         the type of a field's values, and of a cell's stored velocity
+///   encode_velocity(v, dither)   one component of a StoredVelocity, from v in [-1, 1]
+///   store_velocity<D>(cell, v)
+///   velocity_at<D>(cell)
+///   velocity_near<D>(cell, offset)   interpolated linearly along each of the D axes
+///   atomic_min(address, value)
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  /// Device memory starts with every bit set, so a value that nothing wrote reads as NaN.
+  virtual void* allocate(std::size_t bytes, Memory memory) = 0;
+  virtual void release(void* address, Memory memory) noexcept = 0;
+
+  /// Both wait for earlier launches, and return when the host's buffer may be used again.
+  virtual void upload(void* device, const void* host, std::size_t bytes) = 0;
+  virtual void download(void* host, const void* device, std::size_t bytes) = 0;
+
+  /// Makes room for the velocity of every cell and ghost cell.
+  virtual void allocate_velocity(const Layout& layout, int dimensions) = 0;
+
+  virtual void launch(const Kernel& kernel, const Box& box) = 0;
+  virtual void finish() = 0;
+};
+
+/// What is known of a backend without a device.
+struct BackendTraits {
+  int velocity_bytes_per_cell = 0;
+  int longest_side = largest<int>;  ///< of a block, ghost cells included
+  double velocity_level = 0;        ///< see Arithmetic
+  double velocity_weight = 0;
+};
+
+struct DeviceInfo {
+  std::string description;
+  std::string identity;  ///< equal for ranks that share the device; empty for host memory
+  std::size_t free_bytes = 0;
+};
+
+/// A loaded backend module. It lives until the process ends.
+class Plugin {
+ public:
+  virtual ~Plugin() = default;
+
+  virtual BackendTraits traits(Precision precision, int dimensions) const = 0;
+
+  /// The device that this rank would use. Throws, with the reason, if there is none.
+  virtual DeviceInfo device(int rank_on_node) = 0;
+
+  virtual std::unique_ptr<Backend> create(Precision precision, int rank_on_node) = 0;
+
+  /// Called once, after every Backend has gone.
+  virtual void shut_down() noexcept {}
+};
+
+/// Raise this with any change to this file or to the members of a kernel.
+inline constexpr int backend_interface_version = 1;
+
+}  // namespace footpoint
+
+/// A module's one export. It stores the interface version that it was built for, and returns its
+/// plugin, which the caller touches only if that version is its own.
+extern "C" [[gnu::visibility("default")]] footpoint::Plugin* footpoint_plugin(int* version);

@@ -1,0 +1,27 @@
+#include "deck/expression.hpp"
+
+#include <algorithm>
+
+namespace footpoint {
+
+bool Expression::uses(int variable) const {
+  return std::any_of(code_.begin(), code_.end(), [&](const Instruction& instruction) {
+    return instruction.op == Op::variable && instruction.variable == variable;
+  });
+}
+
+std::optional<double> Expression::constant() const {
+  if (code_.size() == 1 && code_[0].op == Op::constant) return code_[0].value;
+  return std::nullopt;
+}
+
+Expression combined(const Expression& left, Op op, const Expression& right) {
+  if (op == Op::multiply && left.constant() == 1.0) return right;
+  if ((op == Op::multiply || op == Op::divide) && right.constant() == 1.0) return left;
+  std::vector<Instruction> code = left.code();
+  code.insert(code.end(), right.code().begin(), right.code().end());
+  code.push_back({.op = op});
+  return Expression(std::move(code));
+}
+
+}  // namespace footpoint

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "backend/buffer.hpp"
+#include "domain/communicator.hpp"
+#include "domain/decomposition.hpp"
+#include "domain/host_field.hpp"
+
+namespace footpoint {
+
+/// One rank's block on one backend: what every part of a simulation works with.
+struct Domain {
+  const Communicator& ranks;
+  Backend& backend;
+  Precision precision;
+  Decomposition decomposition;
+  Block block;
+  Layout layout;
+
+  const Grid& grid() const { return block.grid; }
+  HostField host_field() const { return {precision, static_cast<std::size_t>(layout.interior().count())}; }
+
+  /// Copy the cells of one field, through a `scratch` field whose values are lost.
+  void download(const Fields& field, const Fields& scratch, HostField& host) const {
+    backend.launch(CopyBox{Packing::pack, field, layout.interior(), start_of(scratch)},
+                   layout.interior());
+    backend.download(host.data(), start_of(scratch), host.bytes());
+  }
+
+  void upload(const HostField& host, const Fields& scratch, const Fields& field) const {
+    backend.upload(start_of(scratch), host.data(), host.bytes());
+    backend.launch(CopyBox{Packing::unpack, field, layout.interior(), start_of(scratch)},
+                   layout.interior());
+  }
+
+  /// Runs a reduction over the cells of every rank. Collective.
+  template <ReductionKernel K>
+  typename K::Result total(const K& kernel) const {
+    typename K::Result tally;
+    backend.launch(kernel, layout.interior());
+    backend.download(&tally, kernel.result, sizeof(tally));
+    ranks.reduce(std::span<std::int64_t>(tally.sum), MPI_SUM);
+    ranks.reduce(std::span<std::uint64_t>(tally.maximum), MPI_MAX);
+    return tally;
+  }
+
+ private:
+  void* start_of(const Fields& field) const {
+    return static_cast<char*>(field.data) + field.first * layout.size * bytes_per_value(precision);
+  }
+};
+
+/// Owns a set of fields.
+class FieldStorage {
+ public:
+  FieldStorage(const Domain& domain, int count)
+      : buffer_(domain.backend, count * domain.layout.size * bytes_per_value(domain.precision)),
+        fields_{buffer_.data(), domain.layout, 0, count} {}
+
+  const Fields& fields() const { return fields_; }
+
+ private:
+  Buffer buffer_;
+  Fields fields_;
+};
+
+}  // namespace footpoint

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+
+#include "domain/domain.hpp"
+
+namespace footpoint {
+
+/// Fills every ghost cell of a set of fields, corners included, one axis after another.
+class HaloExchange {
+ public:
+  /// Called for each axis with an open face on this block, and the ghost slots of those faces
+  /// (see ghost_index), after they have been given the value at the edge.
+  using OpenFaces = std::function<void(int axis, const Box& slots)>;
+
+  HaloExchange(const Domain& domain, int most_fields);
+
+  /// Collective among neighbours.
+  void fill(const Fields& fields, const OpenFaces& open_faces = {});
+
+  /// The values that a rank sends at once for each field. It holds twice that many on the host.
+  static std::int64_t buffer_values(const Decomposition& decomposition, const Layout& layout);
+
+ private:
+  void fill_outer(const Fields& fields, int axis, const OpenFaces& open_faces);
+  void exchange(const Fields& fields, int axis, int filled, int depth);
+
+  const Domain& domain_;
+  Buffer packed_;
+  Buffer outgoing_;
+  Buffer incoming_;
+};
+
+}  // namespace footpoint

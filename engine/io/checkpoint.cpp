@@ -1,0 +1,93 @@
+#include "io/checkpoint.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "io/parallel_file.hpp"
+
+namespace footpoint {
+namespace {
+
+constexpr std::int64_t checkpoint_version = 1;
+
+/// The sum of each value's hash, seeded with its place: the same for any decomposition.
+std::int64_t checksum(const Communicator& ranks, const Block& block, const HostField& field) {
+  const Box box = block.global_box();
+  std::uint64_t sum = 0;
+  field.visit([&](const auto& values) {
+    for (std::int64_t row = 0; row < box.count(); row += box.extent(0)) {
+      const std::int64_t first = block.grid.box().number_of(box.cell_numbered(row));
+      for (int n = 0; n < box.extent(0); ++n) {
+        sum += XXH3_64bits_withSeed(&values[row + n], sizeof(values[0]), first + n);
+      }
+    }
+  });
+  return static_cast<std::int64_t>(ranks.reduced(sum, MPI_SUM));
+}
+
+std::int64_t checksum(const std::string& text) {
+  return static_cast<std::int64_t>(XXH3_64bits(text.data(), text.size()));
+}
+
+std::string dataset_name(const std::string& tracer) {
+  return fmt::format("{}/{}", checkpoint_group, tracer);
+}
+
+}  // namespace
+
+void write_checkpoint(const Communicator& ranks, const std::filesystem::path& path, const Deck& deck,
+                      const Block& block, const SnapshotTime& when, const std::string& state,
+                      const TracerReader& tracer) {
+  ParallelFile file(ranks, path);
+  file.set_attribute(file.root(), "format", std::string(checkpoint_format));
+  file.set_attribute(file.root(), "format_version", checkpoint_version);
+  file.set_attribute(file.root(), "step", when.step);
+  file.set_attribute(file.root(), "time", when.time);
+  file.set_attribute(file.root(), "deck", deck.resolved);
+  file.set_attribute(file.root(), "state", state);
+  file.set_attribute(file.root(), "checksum", checksum(deck.resolved + state));
+  for (std::size_t n = 0; n < deck.tracers.size(); ++n) {
+    const hid_t dataset = file.add_dataset(dataset_name(deck.tracers[n].name),
+                                           hdf5::shape_of(deck.grid), deck.run.precision);
+    const HostField& values = tracer(static_cast<int>(n));
+    file.set_attribute(dataset, "checksum", checksum(ranks, block, values));
+    file.write(dataset, block, values);
+  }
+  file.finish();
+}
+
+CheckpointReader::CheckpointReader(const Communicator& ranks, const std::filesystem::path& path)
+    : ranks_(ranks) {
+  ranks.together([&] {
+    file_ = hdf5::open_to_read(path);
+    if (hdf5::text_attribute(file_, "format") != checkpoint_format) {
+      throw RunError("it is not a checkpoint");
+    }
+    const std::int64_t version = hdf5::integer_attribute(file_, "format_version");
+    if (version > checkpoint_version) {
+      throw InputError("{} has format version {}, and this release reads up to {}; use a newer one",
+                       path.string(), version, checkpoint_version);
+    }
+    deck_ = hdf5::text_attribute(file_, "deck");
+    state_ = hdf5::text_attribute(file_, "state");
+    if (hdf5::integer_attribute(file_, "checksum") != checksum(deck_ + state_)) {
+      throw RunError("its deck or clock fails the checksum");
+    }
+  });
+}
+
+void CheckpointReader::read(const std::string& tracer, const Block& block, HostField& values) const {
+  const std::int64_t expected = ranks_.together([&] {
+    const hdf5::Handle dataset(H5Dopen2(file_, dataset_name(tracer).c_str(), H5P_DEFAULT));
+    if (hdf5::shape_of(dataset) != hdf5::shape_of(block.grid)) {
+      throw RunError("'{}' has the wrong shape", tracer);
+    }
+    hdf5::read_box(dataset, block.global_box(), block.grid.dimensions, values);
+    return hdf5::integer_attribute(dataset, "checksum");
+  });
+  if (checksum(ranks_, block, values) != expected) {
+    throw SharedError(exit_failure, fmt::format("'{}' fails its checksum", tracer));
+  }
+}
+
+}  // namespace footpoint

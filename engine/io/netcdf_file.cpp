@@ -1,0 +1,211 @@
+#include "io/netcdf_file.hpp"
+
+#include <netcdf.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+#include <map>
+
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace footpoint {
+namespace {
+
+using Name = std::array<char, NC_MAX_NAME + 1>;
+
+void check(int status) {
+  if (status != NC_NOERR) throw InputError("netCDF reports: {}", nc_strerror(status));
+}
+
+/// For netCDF's calls that give a count and then fill a list of ids.
+template <class Inquire>
+std::vector<int> ids(const Inquire& inquire, int group) {
+  int count = 0;
+  check(inquire(group, &count, nullptr));
+  std::vector<int> found(count);
+  check(inquire(group, &count, found.data()));
+  return found;
+}
+
+void collect_variables(int group, const std::string& prefix,
+                       std::map<std::string, NetcdfVariable>& found) {
+  Name name{};
+  for (const int id : ids(nc_inq_varids, group)) {
+    check(nc_inq_varname(group, id, name.data()));
+    found.emplace(prefix + name.data(), NetcdfVariable(group, id));
+  }
+  for (const int child : ids(nc_inq_grps, group)) {
+    check(nc_inq_grpname(child, name.data()));
+    collect_variables(child, prefix + name.data() + "/", found);
+  }
+}
+
+/// The least size of a whole NetCDF-3 file. The library reads zeros past the end of a short one.
+std::size_t classic_size(int file, int format) {
+  const std::size_t word = format == NC_FORMAT_CDF5 ? 8 : 4;
+  const auto padded = [](std::size_t bytes) { return (bytes + 3) / 4 * 4; };
+  const auto size_of = [&](nc_type type) {
+    std::size_t bytes = 0;
+    check(nc_inq_type(file, type, nullptr, &bytes));
+    return bytes;
+  };
+  Name name{};
+  nc_type type = NC_NAT;
+  const auto named = [&] { return word + padded(std::strlen(name.data())); };
+  const auto attributes = [&](int variable) {
+    int count = 0;
+    check(nc_inq_varnatts(file, variable, &count));
+    std::size_t bytes = 4 + word;
+    for (int n = 0; n < count; ++n) {
+      std::size_t length = 0;
+      check(nc_inq_attname(file, variable, n, name.data()));
+      check(nc_inq_att(file, variable, name.data(), &type, &length));
+      bytes += named() + 4 + word + padded(length * size_of(type));
+    }
+    return bytes;
+  };
+
+  std::size_t bytes = 4 + word + 2 * (4 + word) + attributes(NC_GLOBAL);
+  int dimensions = 0;
+  check(nc_inq_ndims(file, &dimensions));
+  for (int n = 0; n < dimensions; ++n) {
+    check(nc_inq_dimname(file, n, name.data()));
+    bytes += named() + word;
+  }
+  for (const int id : ids(nc_inq_varids, file)) {
+    bytes += attributes(id);
+    check(nc_inq_var(file, id, name.data(), &type, nullptr, nullptr, nullptr));
+    bytes += named() + word + 4 + word + (format == NC_FORMAT_CLASSIC ? 4 : 8);
+    std::size_t data = size_of(type);
+    for (const Dimension& dimension : NetcdfVariable(file, id).dimensions()) {
+      bytes += word;
+      data *= dimension.length;
+    }
+    bytes += data;
+  }
+  return bytes;
+}
+
+}  // namespace
+
+std::vector<Dimension> NetcdfVariable::dimensions() const {
+  int count = 0;
+  check(nc_inq_varndims(group_, id_, &count));
+  std::vector<int> dimension_ids(count);
+  check(nc_inq_vardimid(group_, id_, dimension_ids.data()));
+  std::vector<Dimension> result;
+  for (const int id : dimension_ids) {
+    Name name{};
+    std::size_t length = 0;
+    check(nc_inq_dim(group_, id, name.data(), &length));
+    result.push_back({name.data(), length});
+  }
+  return result;
+}
+
+std::optional<NetcdfVariable> NetcdfVariable::coordinates(const Dimension& dimension) const {
+  int id = 0;
+  int group = group_;
+  while (nc_inq_varid(group, dimension.name.c_str(), &id) != NC_NOERR) {
+    if (nc_inq_grp_parent(group, &group) != NC_NOERR) return std::nullopt;
+  }
+  const NetcdfVariable found(group, id);
+  const std::vector<Dimension> own = found.dimensions();
+  if (own.size() != 1 || own[0].length != dimension.length) return std::nullopt;
+  return found;
+}
+
+std::string NetcdfVariable::text(const char* attribute) const {
+  nc_type type = NC_NAT;
+  std::size_t length = 0;
+  if (nc_inq_att(group_, id_, attribute, &type, &length) != NC_NOERR) return "";
+  std::string value;
+  if (type == NC_CHAR) {
+    value.resize(length);
+    check(nc_get_att_text(group_, id_, attribute, value.data()));
+    value.resize(std::strlen(value.c_str()));
+  } else if (type == NC_STRING && length == 1) {
+    char* stored = nullptr;
+    check(nc_get_att_string(group_, id_, attribute, &stored));
+    if (stored != nullptr) value = stored;
+    nc_free_string(1, &stored);
+  }
+  return value;
+}
+
+std::vector<double> NetcdfVariable::numbers(const char* attribute) const {
+  std::size_t length = 0;
+  if (nc_inq_attlen(group_, id_, attribute, &length) != NC_NOERR) return {};
+  std::vector<double> values(length);
+  if (nc_get_att_double(group_, id_, attribute, values.data()) != NC_NOERR) {
+    throw InputError("the attribute {} is not a number", attribute);
+  }
+  return values;
+}
+
+std::vector<double> NetcdfVariable::missing_markers() const {
+  nc_type type = NC_NAT;
+  check(nc_inq_vartype(group_, id_, &type));
+  std::vector<double> markers = numbers("_FillValue");
+  if (markers.empty() && type == NC_SHORT) markers.push_back(NC_FILL_SHORT);
+  if (markers.empty() && type == NC_INT) markers.push_back(NC_FILL_INT);
+  if (markers.empty() && (type == NC_FLOAT || type == NC_DOUBLE)) markers.push_back(NC_FILL_DOUBLE);
+  for (const double marker : numbers("missing_value")) markers.push_back(marker);
+  // A marker is often written in double precision beside single-precision data.
+  for (double& marker : markers) {
+    if (type == NC_FLOAT) marker = static_cast<float>(marker);
+  }
+  return markers;
+}
+
+std::vector<double> NetcdfVariable::read(std::span<const std::size_t> start,
+                                         std::span<const std::size_t> count) const {
+  std::size_t total = 1;
+  for (const std::size_t length : count) total *= length;
+  std::vector<double> values(total);
+  check(nc_get_vara_double(group_, id_, start.data(), count.data(), values.data()));
+  return values;
+}
+
+std::vector<double> NetcdfVariable::read_all() const {
+  std::vector<std::size_t> count;
+  for (const Dimension& dimension : dimensions()) count.push_back(dimension.length);
+  return read(std::vector<std::size_t>(count.size()), count);
+}
+
+NetcdfFile::NetcdfFile(const std::filesystem::path& path) : path_(path) {
+  if (access(path.c_str(), R_OK) != 0 || std::filesystem::is_directory(path)) {
+    throw InputError("cannot read {}: {}", path.string(), describe_unreadable(path));
+  }
+  // An absolute path is never taken for a URL.
+  const int status = nc_open(std::filesystem::canonical(path).c_str(), NC_NOWRITE, &id_);
+  if (status != NC_NOERR) {
+    throw InputError("{} is not a whole NetCDF or HDF5 file ({})", path.string(), nc_strerror(status));
+  }
+  int format = 0;
+  nc_inq_format(id_, &format);
+  if (format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC) return;
+  const std::size_t needed = classic_size(id_, format);
+  const std::size_t size = std::filesystem::file_size(path);
+  if (size < needed) {
+    nc_close(id_);
+    throw InputError("{} is truncated: it has {} bytes of {}", path.string(), size, needed);
+  }
+}
+
+NetcdfFile::~NetcdfFile() { nc_close(id_); }
+
+NetcdfVariable NetcdfFile::variable(std::string name) const {
+  if (name.starts_with('/')) name.erase(0, 1);
+  std::map<std::string, NetcdfVariable> variables;
+  collect_variables(id_, "", variables);
+  if (const auto found = variables.find(name); found != variables.end()) return found->second;
+  std::vector<std::string> names;
+  names.reserve(variables.size());
+  for (const auto& [known, variable] : variables) names.push_back(known);
+  throw InputError("{} has no variable '{}'; {}", path_.string(), name, suggestion(name, names));
+}
+
+}  // namespace footpoint

@@ -1,0 +1,108 @@
+#include "io/output_directory.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <regex>
+
+#include "support/errors.hpp"
+
+namespace footpoint {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct OwnFile {
+  fs::path path;
+  std::optional<std::int64_t> snapshot;
+  std::optional<std::int64_t> checkpoint;
+  bool partial = false;
+};
+
+std::vector<OwnFile> own_files(const fs::path& directory) {
+  static const std::regex pattern(
+      R"((?:snapshot_(\d{6})\.nc|checkpoint_(\d{9,15})\.h5|series\.xmf|history\.csv|summary\.json))"
+      R"((\.partial)?)");
+  std::vector<OwnFile> files;
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(directory, missing)) {
+    const std::string name = entry.path().filename();
+    std::smatch parts;
+    if (!std::regex_match(name, parts, pattern)) continue;
+    const auto number = [&](int group) -> std::optional<std::int64_t> {
+      if (!parts[group].matched) return std::nullopt;
+      return std::stoll(parts[group]);
+    };
+    files.push_back({entry.path(), number(1), number(2), parts[3].matched});
+  }
+  return files;
+}
+
+}  // namespace
+
+std::string snapshot_name(std::size_t index) { return fmt::format("snapshot_{:06}.nc", index); }
+
+std::string checkpoint_name(std::int64_t step) { return fmt::format("checkpoint_{:09}.h5", step); }
+
+OutputDirectory::OutputDirectory(fs::path path) : path_(std::move(path)) {}
+
+bool OutputDirectory::holds_results() const {
+  const std::vector<OwnFile> files = own_files(path_);
+  return std::any_of(files.begin(), files.end(), [](const OwnFile& file) { return !file.partial; });
+}
+
+bool OutputDirectory::owns(const fs::path& file) const {
+  const std::vector<OwnFile> files = own_files(path_);
+  return std::any_of(files.begin(), files.end(), [&](const OwnFile& own) {
+    std::error_code missing;
+    return fs::equivalent(own.path, file, missing);
+  });
+}
+
+std::vector<std::int64_t> OutputDirectory::checkpoint_steps() const {
+  std::vector<std::int64_t> steps;
+  for (const OwnFile& file : own_files(path_)) {
+    if (file.checkpoint && !file.partial) steps.push_back(*file.checkpoint);
+  }
+  std::sort(steps.rbegin(), steps.rend());
+  return steps;
+}
+
+void OutputDirectory::claim() {
+  if (lock_) return;
+  std::error_code error;
+  fs::create_directories(path_, error);
+  if (error || access(path_.c_str(), W_OK | X_OK) != 0) {
+    throw InputError("cannot write to the output directory {}: {}", path_.string(),
+                     error ? error.message() : std::strerror(errno));
+  }
+  // The kernel drops this lock when the process ends, however it ends.
+  if (flock(lock_.emplace(path_, O_RDONLY).get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw InputError("another run is writing to {}", path_.string());
+  }
+}
+
+void OutputDirectory::remove_results() const {
+  // Checkpoints go first: none may outlive the snapshots that it counts on.
+  keep_newest_checkpoints(0);
+  for (const OwnFile& file : own_files(path_)) fs::remove(file.path);
+}
+
+void OutputDirectory::remove_after(std::int64_t step, std::size_t snapshots) const {
+  for (const OwnFile& file : own_files(path_)) {
+    if (file.partial || file.path.filename() == summary_name || file.checkpoint > step ||
+        file.snapshot >= static_cast<std::int64_t>(snapshots)) {
+      fs::remove(file.path);
+    }
+  }
+}
+
+void OutputDirectory::keep_newest_checkpoints(std::size_t count) const {
+  const std::vector<std::int64_t> steps = checkpoint_steps();
+  for (std::size_t n = steps.size(); n > count; --n) fs::remove(path_ / checkpoint_name(steps[n - 1]));
+}
+
+}  // namespace footpoint

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "numerics/grid.hpp"
+#include "numerics/program.hpp"
+
+namespace footpoint {
+
+/// The most cells that a backend may give to one call of a column kernel.
+inline constexpr int longest_column = 16;
+
+/// An expression on the cells of a block at one time:
+///   f(i, j, k) = Σₙ Xₙ[i] Yₙ[j] Zₙ[k] + remainder(i, j, k).
+/// Each table holds a sub-expression of one coordinate and time. The factors of term n are the
+/// tables from n · dimensions on. The remainder is interpreted, and reads tables of its own.
+struct Formula {
+  const double* tables = nullptr;  ///< entry 0 of table 0; ghost cells have negative indices
+  int table_length = 0;
+  int terms = 0;
+  Program remainder;
+
+  FOOTPOINT_INLINE const double* table(int number) const {
+    return tables + std::int64_t{number} * table_length;
+  }
+
+  /// Adds f at `Length` cells, from `first` along the last axis, to `sum`.
+  template <int Dimensions, bool Interpreted, int Length>
+  FOOTPOINT_INLINE void add_column(const Index3& first, double (&sum)[Length]) const {
+    constexpr int last = Dimensions - 1;
+    for (int term = 0; term < terms; ++term) {
+      double across = table(term * Dimensions)[first[0]];
+      if constexpr (Dimensions == 3) across *= table(term * Dimensions + 1)[first[1]];
+      const double* along = table(term * Dimensions + last) + first[last];
+      FOOTPOINT_UNROLL
+      for (int n = 0; n < Length; ++n) sum[n] = multiply_add(across, along[n], sum[n]);
+    }
+    if constexpr (Interpreted) {
+      for (int n = 0; n < Length; ++n) {
+        sum[n] += run_program<double>(remainder,
+                                      TableLoader{this, with_index(first, last, first[last] + n)});
+      }
+    }
+  }
+
+  FOOTPOINT_INLINE double at(const Index3& cell, int dimensions) const {
+    double value[1]{};
+    dimensions == 2 ? add_column<2, true>(cell, value) : add_column<3, true>(cell, value);
+    return value[0];
+  }
+
+ private:
+  struct TableLoader {
+    const Formula* formula;
+    Index3 cell;
+
+    FOOTPOINT_INLINE double operator()(const Instruction& instruction) const {
+      if (instruction.op == Op::constant) return instruction.value;
+      return formula->table(instruction.table)[index_along(cell, instruction.variable)];
+    }
+  };
+};
+
+}  // namespace footpoint

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "numerics/box.hpp"
+
+namespace footpoint {
+
+enum class Face : std::uint8_t { periodic, wall, open };
+
+/// The global grid. Values sit at cell centres; a 2D grid has one cell along z.
+struct Grid {
+  int dimensions = 3;
+  Index3 cells{1, 1, 1};
+  Vec3<double> lower{0, 0, -0.5};
+  Vec3<double> spacing{1, 1, 1};
+  Face faces[3][2]{};
+
+  FOOTPOINT_INLINE Box box() const { return {{}, cells}; }
+  FOOTPOINT_INLINE bool periodic(int axis) const { return faces[axis][0] == Face::periodic; }
+  double cell_volume() const { return spacing[0] * spacing[1] * spacing[2]; }
+
+  FOOTPOINT_INLINE double centre(int axis, double index) const {
+    return lower[axis] + (index + 0.5) * spacing[axis];
+  }
+
+  /// The cell that a ghost index stands for: its periodic image, or else the cell at the edge.
+  FOOTPOINT_INLINE int inside(int axis, int index) const {
+    const int count = cells[axis];
+    if (index >= 0 && index < count) return index;
+    return periodic(axis) ? (index % count + count) % count : clamped(index, 0, count - 1);
+  }
+};
+
+/// The part of the grid that one rank owns. Local cell (0, 0, 0) is global cell `first`.
+struct Block {
+  Grid grid;
+  Index3 first;
+  Index3 cells;
+
+  Box global_box() const {
+    return {first, shifted(first, cells)};
+  }
+
+  FOOTPOINT_INLINE int global_index(int axis, int local) const {
+    return grid.inside(axis, first[axis] + local);
+  }
+
+  FOOTPOINT_INLINE Index3 global_cell(const Index3& cell) const {
+    return {global_index(0, cell[0]), global_index(1, cell[1]), global_index(2, cell[2])};
+  }
+
+  FOOTPOINT_INLINE double centre(int axis, int local) const {
+    return grid.centre(axis, global_index(axis, local));
+  }
+};
+
+}  // namespace footpoint

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <variant>
+
+#include "numerics/kernels/advect.hpp"
+#include "numerics/kernels/error_bound.hpp"
+#include "numerics/kernels/evaluate.hpp"
+#include "numerics/kernels/ghosts.hpp"
+#include "numerics/kernels/pack.hpp"
+#include "numerics/kernels/summarise.hpp"
+#include "numerics/kernels/write_velocity.hpp"
+
+namespace footpoint {
+
+/// Every kernel. An entry here is all that a backend needs to run a new one.
+using Kernel = std::variant<AddErrorBound, Advect, CheckFinite, CopyBox, CopyGhosts, Evaluate,
+                            FillInflow, SubtractFormula, Summarise, Tabulate, WriteVelocity>;
+
+/// A plain kernel is called as `kernel(device, cell)`. A column kernel is called as
+/// `kernel.column<Length>(device, first, count)`, for `count <= Length` cells along its axis.
+template <class K>
+concept ColumnKernel = requires { K::column_axis; };
+
+/// Called as `kernel(device, cell, tally)`. The total is left in device memory, at `result`.
+template <class K>
+concept ReductionKernel = requires { typename K::Result; };
+
+/// Calls `launch` with the functor that runs `kernel`, its options made compile-time constants.
+template <class Launch>
+void visit_kernel(const Kernel& kernel, const Launch& launch) {
+  std::visit(
+      [&]<class K>(const K& chosen) {
+        if constexpr (requires { chosen.specialise(launch); }) {
+          chosen.specialise(launch);
+        } else {
+          launch(chosen);
+        }
+      },
+      kernel);
+}
+
+}  // namespace footpoint

@@ -1,0 +1,100 @@
+#pragma once
+
+#include "numerics/fault.hpp"
+#include "numerics/interpolation.hpp"
+#include "numerics/limiter.hpp"
+#include "numerics/trajectory.hpp"
+
+namespace footpoint {
+
+struct Scheme {
+  int points = 4;  ///< per axis: 2 is linear, 4 cubic
+  int stages = 2;  ///< of the Runge-Kutta trajectory
+  bool limiter = true;
+};
+
+/// One semi-Lagrangian step of every tracer: q(x, t + dt) = q(departure point of x, t).
+struct Advect {
+  Fields from;
+  Fields to;
+  Vec3<double> travel;  ///< the move back in time, in cells, at a stored velocity of 1
+  Scheme scheme;
+  FaultSink faults;
+
+  template <class Launch>
+  void specialise(const Launch& launch) const;
+};
+
+template <int Dimensions, int Points, int Stages, bool Limited>
+struct AdvectWith : Advect {
+  static constexpr int column_axis = Dimensions - 1;
+  static constexpr int points = Points;
+
+  template <int Length, class Device>
+  FOOTPOINT_INLINE void column(const Device& device, const Index3& first, int count) const {
+    using Real = typename Device::Real;
+    const Layout& layout = from.layout;
+    const Vec3<Real> back{static_cast<Real>(travel[0]), static_cast<Real>(travel[1]),
+                          static_cast<Real>(travel[2])};
+    const int stride = Dimensions == 3 ? layout.plane : layout.row;
+
+    // Cells past the end repeat the last one. With no branch, all loads are in flight together.
+    int corner[Length];
+    Stencil<Dimensions, Points, Real> stencil[Length];
+    FOOTPOINT_UNROLL
+    for (int n = 0; n < Length; ++n) {
+      const int place = lesser(n, count - 1);
+      const Index3 cell = with_index(first, column_axis, first[column_axis] + place);
+      const auto offset = split<Dimensions>(trace<Dimensions, Stages>(device, cell, back));
+      corner[n] = place * stride + layout.distance(offset.whole);
+      stencil[n] = Stencil<Dimensions, Points, Real>(offset.fraction);
+    }
+
+    const Real* source = from.at<Real>(first);
+    Real* target = to.at<Real>(first);
+    for (int tracer = 0; tracer < from.count; ++tracer) {
+      Real value[Length];
+      FOOTPOINT_UNROLL
+      for (int n = 0; n < Length; ++n) {
+        const MemoryReader<Real> read{source + corner[n], layout.row, layout.plane};
+        value[n] = stencil[n].interpolate(read);
+        if constexpr (Limited) value[n] = limited<Dimensions>(value[n], read);
+      }
+      int first_fault = Length;
+      FOOTPOINT_UNROLL
+      for (int n = Length - 1; n >= 0; --n) {
+        if (n < count) target[n * stride] = value[n];
+        if (!is_finite(value[n])) first_fault = n;
+      }
+      if (first_fault < Length) {
+        faults.report(device, FaultSink::tracer_not_finite + from.first + tracer,
+                      with_index(first, column_axis, first[column_axis] + first_fault));
+      }
+      source += layout.size;
+      target += layout.size;
+    }
+  }
+};
+
+template <int Dimensions, int Stages, class Launch>
+void specialise_stencil(const Advect& kernel, const Launch& launch) {
+  if (kernel.scheme.points == 2) {
+    launch(AdvectWith<Dimensions, 2, Stages, false>{kernel});  // linear is bounded as it is
+  } else if (kernel.scheme.limiter) {
+    launch(AdvectWith<Dimensions, 4, Stages, true>{kernel});
+  } else {
+    launch(AdvectWith<Dimensions, 4, Stages, false>{kernel});
+  }
+}
+
+template <class Launch>
+void Advect::specialise(const Launch& launch) const {
+  const bool midpoint = scheme.stages == 2;
+  if (faults.block.grid.dimensions == 2) {
+    midpoint ? specialise_stencil<2, 2>(*this, launch) : specialise_stencil<2, 4>(*this, launch);
+  } else {
+    midpoint ? specialise_stencil<3, 2>(*this, launch) : specialise_stencil<3, 4>(*this, launch);
+  }
+}
+
+}  // namespace footpoint

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "numerics/fault.hpp"
+#include "numerics/fields.hpp"
+#include "numerics/program.hpp"
+
+namespace footpoint {
+
+/// Ghost kernels run over both ends of an axis at once: along it, a negative index is a ghost
+/// below the block, and index n >= 0 is the n-th ghost above it.
+FOOTPOINT_INLINE int ghost_index(const Block& block, int axis, const Index3& slot) {
+  const int index = index_along(slot, axis);
+  return index < 0 ? index : index + block.cells[axis];
+}
+
+/// Fills ghost cells beyond the grid from this block: with the periodic image, or else with the
+/// value at the edge, which makes a wall and a free outflow.
+struct CopyGhosts {
+  Fields fields;
+  Block block;
+  int axis = 0;
+
+  template <class Device>
+  FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& slot) const {
+    using Real = typename Device::Real;
+    const int index = ghost_index(block, axis, slot);
+    const Index3 ghost = with_index(slot, axis, index);
+    const Index3 source =
+        with_index(slot, axis, block.global_index(axis, index) - block.first[axis]);
+    for (int field = 0; field < fields.count; ++field) {
+      *fields.at<Real>(ghost, field) = *fields.at<Real>(source, field);
+    }
+  }
+};
+
+/// Where flow enters through an open face, gives each ghost cell the inflow value of the place
+/// and time at which it will cross that face.
+struct FillInflow {
+  Fields tracer;
+  int axis = 0;
+  Program inflow;
+  Vec3<double> speed;  ///< in cells per unit time, at a stored velocity of 1
+  double time = 0;
+  double longest_delay = 0;  ///< where the flow barely enters, the crossing is far off
+  FaultSink faults;
+
+  template <class Device>
+  FOOTPOINT_INLINE void operator()(const Device& device, const Index3& slot) const {
+    using Real = typename Device::Real;
+    const Block& block = faults.block;
+    const Grid& grid = block.grid;
+    const int index = ghost_index(block, axis, slot);
+    const Index3 ghost = with_index(slot, axis, index);
+    const Vec3<Real> velocity = grid.dimensions == 2 ? device.template velocity_at<2>(ghost)
+                                                     : device.template velocity_at<3>(ghost);
+
+    // In cells from the grid's lower corner. A ghost in a corner enters through the later face.
+    Vec3<double> place;
+    Vec3<double> move;
+    double delay = 0;
+    for (int n = 0; n < grid.dimensions; ++n) {
+      place[n] = 0.5 + (grid.periodic(n) ? block.global_index(n, ghost[n]) : block.first[n] + ghost[n]);
+      move[n] = velocity[n] * speed[n];
+      const double gap = clamped<double>(place[n], 0, grid.cells[n]) - place[n];
+      if (gap * move[n] > 0) {
+        delay = greater(delay, gap / move[n]);
+      } else if (n == axis) {
+        return;
+      }
+    }
+    delay = lesser(delay, longest_delay);
+
+    Event crossing{0, 0, 0, time + delay};
+    for (int n = 0; n < grid.dimensions; ++n) {
+      const double count = grid.cells[n];
+      double there = place[n] + move[n] * delay;
+      if (grid.periodic(n)) there -= count * std::floor(there / count);
+      crossing.variable[n] = grid.centre(n, clamped(there, 0.0, count) - 0.5);
+    }
+    auto value = static_cast<Real>(run_program<double>(inflow, crossing));
+    if (!is_finite(value)) {
+      crossing.variable[time_variable] = time;  // the inflow need not be defined beyond the run
+      value = static_cast<Real>(run_program<double>(inflow, crossing));
+    }
+    if (!is_finite(value)) faults.report(device, FaultSink::tracer_not_finite + tracer.first, ghost);
+    *tracer.at<Real>(ghost) = is_finite(value) ? value : 0;
+  }
+};
+
+}  // namespace footpoint

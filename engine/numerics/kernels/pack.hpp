@@ -1,0 +1,30 @@
+#pragma once
+
+#include "numerics/fields.hpp"
+
+namespace footpoint {
+
+enum class Packing : std::uint8_t { pack, unpack };
+
+/// Copies a box of cells to or from a dense buffer, one field after another.
+struct CopyBox {
+  Packing direction = Packing::pack;
+  Fields fields;
+  Box box;
+  void* buffer = nullptr;
+
+  template <class Device>
+  FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell) const {
+    using Real = typename Device::Real;
+    Real* dense = static_cast<Real*>(buffer) + box.number_of(cell);
+    for (int field = 0; field < fields.count; ++field, dense += box.count()) {
+      if (direction == Packing::pack) {
+        *dense = *fields.at<Real>(cell, field);
+      } else {
+        *fields.at<Real>(cell, field) = *dense;
+      }
+    }
+  }
+};
+
+}  // namespace footpoint

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <utility>
+
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define FOOTPOINT_INLINE __host__ __device__ __forceinline__
+#else
+#define FOOTPOINT_INLINE [[gnu::always_inline]] inline
+#endif
+
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define FOOTPOINT_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define FOOTPOINT_UNROLL
+#else
+#define FOOTPOINT_UNROLL _Pragma("GCC unroll 8")
+#endif
+
+namespace footpoint {
+
+template <class T>
+inline constexpr T largest = std::numeric_limits<T>::max();
+
+/// a·b + c. Implicit contraction is off in every build, so that unrolled, vector and remainder
+/// loops round alike; this is the one place that fuses.
+template <class Real>
+FOOTPOINT_INLINE Real multiply_add(Real a, Real b, Real c) {
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__FP_FAST_FMA)
+  return std::fma(a, b, c);
+#else
+  return a * b + c;
+#endif
+}
+
+template <class T>
+FOOTPOINT_INLINE T lesser(T a, T b) {
+#ifdef __CUDA_ARCH__
+  return ::min(a, b);
+#else
+  return b < a ? b : a;
+#endif
+}
+
+template <class T>
+FOOTPOINT_INLINE T greater(T a, T b) {
+#ifdef __CUDA_ARCH__
+  return ::max(a, b);
+#else
+  return a < b ? b : a;
+#endif
+}
+
+template <class T>
+FOOTPOINT_INLINE T clamped(T value, T low, T high) {
+  return lesser(greater(value, low), high);
+}
+
+template <class Real>
+FOOTPOINT_INLINE bool is_finite(Real value) {
+  return std::fabs(value) <= largest<Real>;
+}
+
+/// std::bit_cast for device code.
+template <class To, class From>
+FOOTPOINT_INLINE To bits_as(From value) {
+  static_assert(sizeof(To) == sizeof(From));
+  To result;
+  memcpy(&result, &value, sizeof(To));
+  return result;
+}
+
+}  // namespace footpoint

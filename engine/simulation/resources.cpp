@@ -1,0 +1,125 @@
+#include "simulation/resources.hpp"
+
+#include <fstream>
+
+#include "domain/halo_exchange.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace footpoint {
+namespace {
+
+/// The number after `label` in a file of the kernel's; infinite if there is none.
+double kernel_figure(const std::filesystem::path& file, const std::string& label = "") {
+  std::ifstream lines(file);
+  for (std::string word; !label.empty() && lines >> word && word != label;) {
+  }
+  double figure = 0;
+  return lines >> figure ? figure : HUGE_VAL;
+}
+
+/// What the node has free, or the scheduler's limit on this job if that is less.
+double available_host_bytes() {
+  double bytes = 1024 * kernel_figure("/proc/meminfo", "MemAvailable:");
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    if (!line.starts_with("0::/")) continue;
+    for (std::filesystem::path group = line.substr(4);; group = group.parent_path()) {
+      bytes = std::min(bytes, kernel_figure("/sys/fs/cgroup" / group / "memory.max"));
+      if (group.empty()) break;
+    }
+  }
+  return bytes;
+}
+
+void require_fit(const Problem& problem, double needed, double available, const std::string& where) {
+  problem.ranks().together([&] {
+    if (needed <= available) return;
+    const Grid& grid = problem.deck().grid;
+    throw InputError(
+        "the {} grid needs {} of memory on {}, which has {} free; use fewer cells or more {}",
+        describe_shape(grid.cells, grid.dimensions), describe_bytes(needed), where,
+        describe_bytes(available), where == "this node" ? "nodes" : "GPUs");
+  });
+}
+
+}  // namespace
+
+std::string BackendChoice::describe(Precision precision) const {
+  return fmt::format("{} on {}, {}{}", name, device.description, name_of(precision), remark);
+}
+
+Plugin& load_plugin(PluginLoader& loader, const std::string& name, const std::string& origin) {
+  try {
+    return loader.load(name);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", origin, error.what());
+  }
+}
+
+BackendChoice choose_backend(PluginLoader& loader, const Communicator& ranks, const std::string& name,
+                             const std::string& origin) {
+  if (name == "auto") {
+    try {
+      return choose_backend(loader, ranks, gpu_backend, origin);
+    } catch (const SharedError& error) {
+      BackendChoice choice = choose_backend(loader, ranks, reference_backend, origin);
+      choice.remark = fmt::format(" ({})", error.what());
+      return choice;
+    }
+  }
+  return ranks.together([&] {
+    Plugin& plugin = load_plugin(loader, name, origin);
+    try {
+      return BackendChoice{name, &plugin, plugin.device(ranks.rank_on_node()), ""};
+    } catch (const std::exception& error) {
+      throw RunError("{} cannot run: {}", name, error.what());
+    }
+  });
+}
+
+MemoryNeed memory_needed(const Problem& problem, const Deck& deck, const Plugin& plugin) {
+  const Layout& layout = problem.layout();
+  const auto value = static_cast<double>(bytes_per_value(deck.run.precision));
+  const auto tracers = static_cast<double>(deck.tracers.size());
+  const double halo =
+      value * tracers *
+      static_cast<double>(HaloExchange::buffer_values(problem.decomposition(), layout));
+  const double per_cell =
+      value * (2 * tracers + problem.velocity().stored_components()) +
+      plugin.traits(deck.run.precision, deck.grid.dimensions).velocity_bytes_per_cell;
+  return {per_cell * static_cast<double>(layout.size) + halo,
+          value * static_cast<double>(layout.interior().count()) + 2 * halo};
+}
+
+void require_room(const Problem& problem, const std::vector<Tenant>& tenants) {
+  const Communicator& ranks = problem.ranks();
+  double host = 0;
+  std::map<std::string, double> on_device;
+  for (const Tenant& tenant : tenants) {
+    const BackendChoice& backend = tenant.backend;
+    const MemoryNeed need = memory_needed(problem, tenant.deck, *backend.plugin);
+    const DeviceInfo& device = backend.device;
+    host += need.host;
+    if (device.identity.empty()) {
+      host += need.device;
+    } else {
+      require_fit(problem, on_device[device.identity] += ranks.sum_on_node(need.device, device.identity),
+                  static_cast<double>(device.free_bytes), device.description);
+    }
+    ranks.together([&] {
+      const Deck& deck = tenant.deck;
+      const int limit = backend.plugin->traits(deck.run.precision, deck.grid.dimensions).longest_side;
+      for (int axis = 0; axis < 3; ++axis) {
+        const int side = problem.layout().padded().extent(axis);
+        if (side <= limit) continue;
+        throw InputError("{} holds at most {} cells along an axis on each rank, ghost cells "
+                         "included, and {} has {}; use more ranks",
+                         backend.name, limit, axis_names[axis], side);
+      }
+    });
+  }
+  require_fit(problem, ranks.sum_on_node(host, ""), available_host_bytes(), "this node");
+}
+
+}  // namespace footpoint

@@ -1,0 +1,182 @@
+#include "simulation/run.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "simulation/resources.hpp"
+#include "simulation/stopwatch.hpp"
+#include "support/errors.hpp"
+
+namespace footpoint {
+namespace {
+
+/// The time loop, and the schedules of what it writes.
+class Run {
+ public:
+  Run(const Deck& deck, Start start, const Communicator& ranks, PluginLoader& loader,
+      Reporter& reporter)
+      : reporter_(reporter),
+        backend_(choose_backend(loader, ranks, deck.run.backend, deck.run.backend_origin)),
+        problem_(deck, ranks),
+        deck_(problem_.deck()),
+        results_(problem_, start, reporter) {
+    require_room(problem_, {{deck_, backend_}});
+    reporter_.note("backend: " + backend_.describe(deck_.run.precision));
+    reporter_.note("grid: " + problem_.describe());
+    for (const std::string& note : deck_.notes) reporter_.note(note);
+    simulation_ = Simulation::create(problem_, deck_, *backend_.plugin);
+  }
+
+  void execute() {
+    begin();
+    watch_.switch_to("stepping");
+    while (!finished() && !stopping()) take_step();
+    simulation_->check();
+    watch_.switch_to("output");
+    // A stop is off the schedule: it is written but not recorded, so a resumed run replaces it.
+    if (state_.history_step != state_.clock.step) results_.add_history_row(*simulation_, state_);
+    if (state_.snapshot_times.back() != state_.clock.time) results_.write_snapshot(*simulation_, state_);
+    if (checkpoint_step_ != state_.clock.step) checkpoint();
+    summarise();
+  }
+
+ private:
+  /// Wall-clock limits are looked at about this often, in seconds.
+  static constexpr double poll_interval = 0.2;
+
+  void begin() {
+    if (auto restored = results_.restore(*simulation_)) {
+      state_ = std::move(*restored);
+      checkpoint_step_ = state_.clock.step;
+    } else {
+      simulation_->set_initial_state();
+    }
+    first_ = state_.clock;
+    // A velocity that cannot be followed should stop the run before earlier results are removed.
+    if (Clock trial = first_; !finished()) problem_.planner().next(trial, problem_.next_output(trial.time));
+    watch_.switch_to("output");
+    results_.open(state_);
+    if (state_.snapshot_times.empty()) {
+      add_history_row();
+      snapshot();
+    }
+  }
+
+  bool finished() const { return state_.clock.time >= deck_.time.end; }
+
+  bool stopping() const { return out_of_time_ || steps_taken() == deck_.run.max_steps; }
+
+  std::int64_t steps_taken() const { return state_.clock.step - first_.step; }
+
+  void take_step() {
+    Clock& clock = state_.clock;
+    const double target = problem_.next_output(clock.time);
+    const Step step = problem_.planner().next(clock, target);
+    simulation_->advance(clock, step);
+    clock.advance(step);
+    state_.last_dt = step.dt;
+    state_.largest_cfl = std::max(state_.largest_cfl, step.cfl());
+
+    const auto& every_steps = deck_.checkpoint.every_steps;
+    const bool snapshot_due = clock.time == target;
+    const bool row_due = snapshot_due || clock.step % deck_.output.history_steps == 0;
+    bool checkpoint_due = every_steps && clock.step % *every_steps == 0;
+    const bool poll_due = steps_taken() >= next_poll_;
+    if (row_due || checkpoint_due || poll_due) simulation_->check();
+    if (poll_due) checkpoint_due |= poll();
+    if (row_due) add_history_row();
+    if (snapshot_due) snapshot();
+    if (checkpoint_due) checkpoint();
+  }
+
+  /// Agrees on what depends on the wall clock. Returns whether a checkpoint is due.
+  bool poll() {
+    double seconds[] = {watch_.elapsed(), watch_.elapsed() - checkpointed_at_,
+                        watch_.seconds().at("stepping")};
+    problem_.ranks().reduce(std::span<double>(seconds), MPI_MAX);
+    const auto [elapsed, since_checkpoint, stepping] = seconds;
+    const auto steps = static_cast<double>(steps_taken());
+    next_poll_ = steps_taken() + static_cast<std::int64_t>(std::clamp<double>(
+                                     poll_interval * steps / stepping, 1,
+                                     FaultMonitor::most_steps_unchecked));
+    out_of_time_ = elapsed >= 60 * deck_.run.max_minutes.value_or(HUGE_VAL);
+
+    const Clock& clock = state_.clock;
+    const double running = elapsed - watch_.seconds().at("start_up");
+    reporter_.progress({clock.step, clock.time, clock.time / deck_.time.end, rate(stepping),
+                        running * (deck_.time.end - clock.time) / (clock.time - first_.time)});
+    return since_checkpoint >= 60 * deck_.checkpoint.every_minutes.value_or(HUGE_VAL);
+  }
+
+  double rate(double stepping) const {
+    const auto cells = static_cast<double>(deck_.grid.box().count());
+    return cells * static_cast<double>(steps_taken()) / stepping;
+  }
+
+  void add_history_row() {
+    results_.add_history_row(*simulation_, state_);
+    state_.history_step = state_.clock.step;
+    state_.largest_cfl = 0;
+  }
+
+  void snapshot() {
+    watch_.during("output", [&] { results_.write_snapshot(*simulation_, state_); });
+    state_.snapshot_times.push_back(state_.clock.time);
+  }
+
+  void checkpoint() {
+    watch_.during("checkpoints", [&] { results_.write_checkpoint(*simulation_, state_); });
+    checkpoint_step_ = state_.clock.step;
+    checkpointed_at_ = watch_.elapsed();
+  }
+
+  void summarise() {
+    const Communicator& ranks = problem_.ranks();
+    std::map<std::string, double> seconds = watch_.seconds();
+    for (auto& [phase, spent] : seconds) spent = ranks.reduced(spent, MPI_MAX);
+    const MemoryNeed memory = memory_needed(problem_, deck_, *backend_.plugin);
+    const char* status = finished() ? "finished" : "stopped";
+    nlohmann::ordered_json summary{
+        {"status", status},
+        {"steps", state_.clock.step},
+        {"time", state_.clock.time},
+        {"backend", backend_.name},
+        {"device", backend_.device.description},
+        {"precision", name_of(deck_.run.precision)},
+        {"ranks", ranks.size()},
+        {"cell_updates_per_second", rate(seconds["stepping"])},
+        {"seconds", seconds},
+        {"memory",
+         {{"device_bytes", std::llround(ranks.reduced(memory.device, MPI_SUM))},
+          {"host_bytes", std::llround(ranks.reduced(memory.host, MPI_SUM))}}}};
+    for (const auto& [name, error] : results_.errors()) {
+      summary["errors"][name] = {{"l1", error.l1}, {"l2", error.l2}, {"max", error.max}};
+    }
+    results_.write_summary(summary.dump(2) + '\n');
+    reporter_.note(fmt::format("{} at step {}, t = {:.6g}, in {:.3g} s; {:.3g} cell updates a second{}",
+                               status, state_.clock.step, state_.clock.time, watch_.elapsed(),
+                               rate(seconds["stepping"]), finished() ? "" : "; continue with --resume"));
+  }
+
+  Stopwatch watch_{"start_up"};
+  Reporter& reporter_;
+  BackendChoice backend_;
+  Problem problem_;
+  const Deck& deck_;
+  Results results_;
+  std::unique_ptr<Simulation> simulation_;
+  RunState state_;
+  Clock first_;  ///< where this job started
+  std::int64_t next_poll_ = 1;
+  std::int64_t checkpoint_step_ = -1;
+  double checkpointed_at_ = 0;
+  bool out_of_time_ = false;
+};
+
+}  // namespace
+
+void run_deck(const Deck& deck, Start start, const Communicator& ranks, PluginLoader& loader,
+              Reporter& reporter) {
+  Run(deck, start, ranks, loader, reporter).execute();
+}
+
+}  // namespace footpoint

@@ -1,0 +1,137 @@
+#include "simulation/validation.hpp"
+
+#include <fmt/format.h>
+
+#include "simulation/resources.hpp"
+#include "simulation/simulation.hpp"
+#include "simulation/stopwatch.hpp"
+
+namespace footpoint {
+namespace {
+
+/// The reference carries, after the tracers, a bound on the error of each. An error moves with the
+/// flow as a tracer does, so the bound is advected like one and grows by AddErrorBound each step.
+Deck reference_deck(const Deck& deck) {
+  Deck reference = deck;
+  reference.run.precision = Precision::float64;
+  for (const TracerSpec& tracer : deck.tracers) {
+    reference.tracers.emplace_back().name = "error bound of " + tracer.name;
+  }
+  return reference;
+}
+
+template <class Real>
+Arithmetic arithmetic_in(const BackendTraits& traits) {
+  // Both sides round, so in float64 the reference's own errors count as much again.
+  const double rounding =
+      (std::numeric_limits<Real>::epsilon() + std::numeric_limits<double>::epsilon()) / 2;
+  return {rounding, std::numeric_limits<Real>::min(), traits.velocity_level, traits.velocity_weight};
+}
+
+class Validation {
+ public:
+  Validation(const Deck& deck, const Communicator& ranks, PluginLoader& loader, Reporter& reporter)
+      : reporter_(reporter),
+        tested_backend_(choose_backend(loader, ranks, deck.run.backend, deck.run.backend_origin)),
+        reference_backend_(choose_backend(loader, ranks, reference_backend, "the reference")),
+        problem_(deck, ranks),
+        deck_(problem_.deck()),
+        reference_deck_(reference_deck(deck)) {
+    require_room(problem_, {{deck_, tested_backend_}, {reference_deck_, reference_backend_}});
+    const Precision precision = deck_.run.precision;
+    const BackendTraits traits = tested_backend_.plugin->traits(precision, deck_.grid.dimensions);
+    arithmetic_ = precision == Precision::float32 ? arithmetic_in<float>(traits)
+                                                  : arithmetic_in<double>(traits);
+    reporter_.note("backend: " + tested_backend_.describe(precision));
+    reporter_.note("reference: " + reference_backend_.describe(Precision::float64));
+    reporter_.note("grid: " + problem_.describe());
+    reporter_.note(fmt::format("tolerances: summed over the steps, from rounding to {:.1e}, velocity "
+                               "stored to {:.1e} of its bound and weighted to {:.1e} cell",
+                               arithmetic_.rounding, arithmetic_.velocity_level,
+                               arithmetic_.velocity_weight));
+    tested_ = Simulation::create(problem_, deck_, *tested_backend_.plugin);
+    reference_ = Simulation::create(problem_, reference_deck_, *reference_backend_.plugin);
+  }
+
+  bool execute() {
+    tested_->set_initial_state();
+    reference_->set_initial_state();
+    reporter_.note(fmt::format("{:>10} {:>8} {:>10} {:>10} {:>10} {:>10} {:>10} {:>10}  {:4}  {}", "time",
+                               "step", "L1", "tolerance", "L2", "tolerance", "max", "tolerance", "",
+                               "tracer"));
+    const Stopwatch watch("stepping");
+    const double end = deck_.time.end;
+    bool passed = true;
+    for (bool done = false; !done;) {
+      const double target = problem_.next_output(clock_.time);
+      take_step(target);
+      const double seconds = problem_.ranks().reduced(watch.elapsed(), MPI_MAX);
+      done = clock_.time >= end || clock_.step >= deck_.run.max_steps.value_or(largest<std::int64_t>) ||
+             seconds >= 60 * deck_.run.max_minutes.value_or(HUGE_VAL);
+      const double updates =
+          static_cast<double>(deck_.grid.box().count()) * static_cast<double>(clock_.step);
+      reporter_.progress({clock_.step, clock_.time, clock_.time / end, updates / seconds,
+                          seconds * (end - clock_.time) / clock_.time});
+      if (done || clock_.time == target) passed = compare() && passed;
+    }
+    reporter_.note(fmt::format("validation {} after {} steps, at t = {:.6g}",
+                               passed ? "passed" : "FAILED", clock_.step, clock_.time));
+    return passed;
+  }
+
+ private:
+  int tracers() const { return static_cast<int>(deck_.tracers.size()); }
+
+  void take_step(double target) {
+    const Step step = problem_.planner().next(clock_, target);
+    tested_->advance(clock_, step);
+    reference_->advance(clock_, step, [&](const Domain& domain, const Fields& fields, const Step& substep) {
+      for (int n = 0; n < tracers(); ++n) {
+        domain.backend.launch(AddErrorBound{fields.slice(n), fields.slice(tracers() + n),
+                                            substep.travel(), arithmetic_, deck_.grid.dimensions},
+                              domain.layout.interior());
+      }
+    });
+    clock_.advance(step);
+    tested_->check();
+    reference_->check();
+  }
+
+  bool compare() {
+    bool passed = true;
+    for (int n = 0; n < tracers(); ++n) {
+      NormSum difference;
+      difference.add_difference(tested_->read(n), reference_->read(n));
+      NormSum bound;
+      bound.add(reference_->read(tracers() + n));
+      const Norms found = difference.norms_over(problem_.ranks());
+      const Norms allowed = bound.norms_over(problem_.ranks());
+      passed = passed && found.within(allowed);
+      reporter_.note(fmt::format(
+          "{:10.6g} {:8} {:10.2e} {:10.2e} {:10.2e} {:10.2e} {:10.2e} {:10.2e}  {:4}  {}", clock_.time,
+          clock_.step, found.l1, allowed.l1, found.l2, allowed.l2, found.max, allowed.max,
+          found.within(allowed) ? "ok" : "FAIL", deck_.tracers[n].name));
+    }
+    return passed;
+  }
+
+  Reporter& reporter_;
+  BackendChoice tested_backend_;
+  BackendChoice reference_backend_;
+  Problem problem_;
+  const Deck& deck_;
+  Deck reference_deck_;
+  Arithmetic arithmetic_;
+  std::unique_ptr<Simulation> tested_;
+  std::unique_ptr<Simulation> reference_;
+  Clock clock_;
+};
+
+}  // namespace
+
+bool validate_deck(const Deck& deck, const Communicator& ranks, PluginLoader& loader,
+                   Reporter& reporter) {
+  return Validation(deck, ranks, loader, reporter).execute();
+}
+
+}  // namespace footpoint

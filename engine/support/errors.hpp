@@ -1,0 +1,45 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <utility>
+
+namespace footpoint {
+
+inline constexpr int exit_failure = 1;
+inline constexpr int exit_bad_input = 2;
+
+/// Something that the user gave is wrong. Any other exception is a failed run.
+class InputError : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit InputError(fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+class RunError : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit RunError(fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+/// An error that every rank is known to be throwing, so that all can leave in good order.
+class SharedError : public std::runtime_error {
+ public:
+  SharedError(int status, const std::string& message)
+      : std::runtime_error(message), status_(status) {}
+
+  int status() const { return status_; }
+
+ private:
+  int status_;
+};
+
+inline int exit_status(const std::exception& error) {
+  if (const auto* shared = dynamic_cast<const SharedError*>(&error)) return shared->status();
+  return dynamic_cast<const InputError*>(&error) != nullptr ? exit_bad_input : exit_failure;
+}
+
+}  // namespace footpoint

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "numerics/grid.hpp"
+
+namespace footpoint {
+
+inline constexpr std::string_view axis_names = "xyz";
+inline constexpr std::string_view component_names = "uvw";
+
+/// The candidate with the fewest edits from `name`. There must be at least one.
+std::string nearest_name(std::string_view name, const std::vector<std::string>& candidates);
+
+/// "did you mean 'cfl'? (valid: cfl, dt, end)"
+std::string suggestion(std::string_view name, const std::vector<std::string>& candidates);
+
+/// Why a file could not be opened: the system's reason, and the nearest name beside it.
+std::string describe_unreadable(const std::filesystem::path& file);
+
+/// "1.5 GiB"
+std::string describe_bytes(double bytes);
+
+/// "64 x 32"
+std::string describe_shape(const Index3& cells, int dimensions);
+
+/// "cell (3, 4) at x = 0.35, y = 0.45"
+std::string describe_cell(const Grid& grid, const Index3& cell);
+
+}  // namespace footpoint

@@ -1,0 +1,151 @@
+#include "transport/step_planner.hpp"
+
+#include <algorithm>
+
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace footpoint {
+namespace {
+
+/// Steps within this fraction of the longest allowed are not worth more searching.
+constexpr double near_enough = 1.03;
+/// In cells; see VelocityModel::midpoint_error.
+constexpr double allowed_midpoint_error = 0.01;
+constexpr int most_steps_in_unsteady_leg = 64;
+/// A step shorter than this fraction of the run could never finish it.
+constexpr double shortest_step = 1e-12;
+/// A last step may be longer by this fraction, so that rounding leaves no sliver after it.
+constexpr double rounding_allowance = 1e-9;
+
+double top_speed(const Peaks& peaks) { return peaks[fastest_axis(peaks)].bound; }
+
+std::int64_t pieces_of(double length, double piece) {
+  return std::max<std::int64_t>(
+      1, static_cast<std::int64_t>(std::ceil(length / piece - rounding_allowance)));
+}
+
+}  // namespace
+
+std::int64_t Step::substeps() const { return pieces_of(cfl() * (1 - 1e-6), longest_move); }
+
+void Clock::advance(const Step& done) {
+  ++step;
+  passes += done.substeps();
+  time = leg.time_after(++taken);
+}
+
+Step StepPlanner::next(Clock& clock, double target) const {
+  if (clock.taken == clock.leg.steps || clock.leg.end > target) {
+    clock.leg = plan(clock, target);
+    clock.taken = 0;
+  }
+  const Leg& leg = clock.leg;
+  const double remaining = leg.end - clock.time;
+  const bool cut_short = remaining < leg.dt * (1 - rounding_allowance);
+  return {clock.time, cut_short ? remaining : leg.dt, leg.speed};
+}
+
+Vec3<double> StepPlanner::reach() const {
+  const Peaks peaks = velocity_.peaks({0, time_.end});
+  const double longest_step = velocity_.steady() ? step_for(peaks) : time_.dt.value_or(time_.end);
+  Vec3<double> reach;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double move = peaks[axis].bound * std::min(longest_step, time_.end);
+    reach[axis] = std::fmin(move, std::min(longest_move, time_.cfl.value_or(HUGE_VAL)));
+  }
+  return reach;
+}
+
+double StepPlanner::step_for(const Peaks& peaks) const {
+  return time_.cfl ? *time_.cfl / top_speed(peaks) : time_.dt.value_or(0);
+}
+
+Leg StepPlanner::plan(const Clock& clock, double target) const {
+  const double start = clock.time;
+  Window window = first_step(clock, target);
+  double dt = window.length;
+  if (velocity_.steady()) {
+    window.length = target - start;
+  } else if (dt * near_enough >= step_for(window.peaks)) {
+    window = extend(window, start, target);
+    dt = std::min(dt, step_for(window.peaks));
+  }
+
+  Leg leg{start, target, dt, pieces_of(target - start, dt), {}};
+  for (int axis = 0; axis < 3; ++axis) leg.speed[axis] = window.peaks[axis].bound;
+  if (velocity_.steady()) return leg;
+
+  // Keep the steps that lie within the window and that follow the flow's changes.
+  std::int64_t steps = 1;
+  for (; steps < leg.steps; ++steps) {
+    const Interval times{leg.time_after(steps), leg.time_after(steps + 1)};
+    if (times.high - start > window.length + dt * rounding_allowance) break;
+    if (time_.cfl && velocity_.midpoint_error(times, window.peaks) > allowed_midpoint_error) break;
+  }
+  leg.end = leg.time_after(steps);
+  leg.steps = steps;
+  return leg;
+}
+
+StepPlanner::Window StepPlanner::first_step(const Clock& clock, double target) const {
+  const double start = clock.time;
+  Peaks peaks = velocity_.peaks({start, start});
+  const bool adapts = time_.cfl && !velocity_.steady();
+  double dt = std::min(target - start, step_for(peaks));
+  if (adapts && !std::isfinite(top_speed(peaks))) dt = target - start;
+
+  for (;;) {
+    peaks = velocity_.peaks({start, start + dt}, peaks);
+    if (!adapts || dt < 4 * shortest_step * time_.end) break;
+    const double safe = step_for(peaks);
+    if (dt > safe * near_enough) {
+      // The best step lies between the two. Their geometric mean is exact for a flow from rest.
+      dt = std::max(std::sqrt(dt * safe), dt / 4);
+    } else if (velocity_.midpoint_error({start, start + dt}, peaks) > allowed_midpoint_error) {
+      dt *= 0.7;
+    } else {
+      break;
+    }
+  }
+  dt = std::min(dt, step_for(peaks));
+  require_usable(peaks, clock);
+  return {dt, peaks};
+}
+
+/// Doubles the window while the speed stays much the same, which spares a search at every step.
+StepPlanner::Window StepPlanner::extend(Window window, double start, double target) const {
+  const double first_speed = top_speed(window.peaks);
+  for (int steps = 2; steps <= most_steps_in_unsteady_leg; steps *= 2) {
+    if (window.length >= target - start) break;
+    const double length = std::min(2 * window.length, target - start);
+    const Peaks later = velocity_.peaks({start + window.length, start + length}, window.peaks);
+    const double speed = top_speed(later);
+    if (speed > first_speed * near_enough || speed * near_enough < first_speed) break;
+    window.length = length;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (later[axis].bound > window.peaks[axis].bound) window.peaks[axis] = later[axis];
+    }
+  }
+  return window;
+}
+
+void StepPlanner::require_usable(const Peaks& peaks, const Clock& clock) const {
+  const int axis = fastest_axis(peaks);
+  const Peak& peak = peaks[axis];
+  const double shortest = shortest_step * time_.end;
+  std::string what;
+  if (!std::isfinite(peak.bound)) {
+    what = "is not finite";
+  } else if (std::min(step_for(peaks), longest_move / peak.bound) < shortest) {
+    what = fmt::format("reaches {:.3g}, which would take over {:g} steps,",
+                       peak.bound * velocity_.grid().spacing[axis], 1 / shortest_step);
+  } else {
+    return;
+  }
+  throw SharedError(exit_failure, fmt::format("velocity {} {} at step {} (t = {:.6g}), in {}",
+                                              component_names[axis], what, clock.step + 1, peak.time,
+                                              describe_cell(velocity_.grid(), peak.cell)));
+}
+
+}  // namespace footpoint

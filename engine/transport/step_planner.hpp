@@ -1,0 +1,74 @@
+#pragma once
+
+#include "velocity/velocity_model.hpp"
+
+namespace footpoint {
+
+/// A longer move is made in substeps. This keeps halos narrow, whatever the rank count.
+inline constexpr double longest_move = 16;
+
+/// Equal steps under one bound on the speed. The last is cut short to land on `end`.
+struct Leg {
+  double start = 0;
+  double end = 0;
+  double dt = 0;
+  std::int64_t steps = 0;
+  Vec3<double> speed;  ///< in cells per unit time
+
+  double time_after(std::int64_t taken) const {
+    return taken == steps ? end : start + static_cast<double>(taken) * dt;
+  }
+};
+
+struct Step {
+  double start = 0;
+  double dt = 0;
+  Vec3<double> speed;
+
+  double cfl() const { return greater(speed[0], greater(speed[1], speed[2])) * dt; }
+  std::int64_t substeps() const;
+  /// The move back in time, in cells, at the bound on the speed.
+  Vec3<double> travel() const { return {-speed[0] * dt, -speed[1] * dt, -speed[2] * dt}; }
+};
+
+/// Where a run stands. With the deck, it fixes every later step.
+struct Clock {
+  std::int64_t step = 0;
+  std::int64_t passes = 0;  ///< advections so far, counting each substep
+  double time = 0;
+  Leg leg;
+  std::int64_t taken = 0;  ///< of the leg's steps
+
+  void advance(const Step& done);
+};
+
+/// Chooses steps from global quantities alone, so that no rank count or backend changes them.
+class StepPlanner {
+ public:
+  StepPlanner(const TimeSpec& time, const VelocityModel& velocity)
+      : time_(time), velocity_(velocity) {}
+
+  /// The next step towards `target`. Starts a new leg in `clock` when one is due.
+  /// Throws on every rank if the velocity is not finite or too fast to follow.
+  Step next(Clock& clock, double target) const;
+
+  /// The farthest that any point moves in one substep of the run, in cells.
+  Vec3<double> reach() const;
+
+ private:
+  struct Window {
+    double length;
+    Peaks peaks;
+  };
+
+  Leg plan(const Clock& clock, double target) const;
+  Window first_step(const Clock& clock, double target) const;
+  Window extend(Window window, double start, double target) const;
+  double step_for(const Peaks& peaks) const;
+  void require_usable(const Peaks& peaks, const Clock& clock) const;
+
+  TimeSpec time_;
+  const VelocityModel& velocity_;
+};
+
+}  // namespace footpoint

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "deck/expression.hpp"
+#include "numerics/grid.hpp"
+#include "velocity/interval.hpp"
+
+namespace footpoint {
+
+/// The largest magnitude of a field over the cell centres and a span of time.
+struct Peak {
+  double bound = 0;  ///< no value exceeds it; infinite if the value at `cell` is not finite
+  Index3 cell;       ///< where the largest value was seen, and when
+  double time = 0;
+};
+
+struct PeakEffort {
+  double tolerance;     ///< the search ends once the bound is within this fraction of a value seen
+  std::int64_t splits;  ///< or after this many splits, if the bound is of the right size
+};
+
+/// Bounds an expression by branch and bound with interval arithmetic. Unlike sampling, this cannot
+/// miss a pulse between two times, and every rank gets the same answer with no communication.
+/// `hint` is a cell that is likely to be near the peak.
+Peak find_peak(const Expression& expression, const Grid& grid, const Interval& times,
+               const PeakEffort& effort, const Index3& hint = {});
+
+inline Event event_at(const Grid& grid, const Index3& cell, double time) {
+  return {grid.centre(0, cell[0]), grid.centre(1, cell[1]), grid.centre(2, cell[2]), time};
+}
+
+}  // namespace footpoint

@@ -1,0 +1,40 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_program(FOOTPOINT_PYTHON python3 HINTS ${PROJECT_SOURCE_DIR}/.venv/bin REQUIRED)
+
+add_library(test_support STATIC support/main.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC footpoint_engine GTest::gtest GTest::gmock)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(footpoint_unit_tests ${unit_sources})
+target_link_libraries(footpoint_unit_tests PRIVATE test_support rapidcheck)
+
+file(GLOB conformance_sources CONFIGURE_DEPENDS conformance/*.cpp)
+add_executable(footpoint_conformance ${conformance_sources})
+target_link_libraries(footpoint_conformance PRIVATE test_support)
+
+footpoint_add_backend(faulty support/faulty_backend.cpp)
+target_link_libraries(footpoint_backend_faulty PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(footpoint_backend_faulty PROPERTIES LIBRARY_OUTPUT_DIRECTORY
+                                                          ${PROJECT_BINARY_DIR}/lib/test_backends)
+
+add_test(NAME unit COMMAND footpoint_unit_tests --gtest_brief=1)
+add_test(NAME conformance COMMAND footpoint_conformance)
+add_test(NAME conformance_on_2_ranks COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2
+                                             $<TARGET_FILE:footpoint_conformance>)
+set_tests_properties(conformance_on_2_ranks PROPERTIES PROCESSORS 2)
+
+file(GLOB program_tests CONFIGURE_DEPENDS program/test_*.py)
+foreach(file ${program_tests})
+  get_filename_component(name ${file} NAME_WE)
+  string(REPLACE "test_" "program_" name ${name})
+  add_test(NAME ${name} COMMAND ${FOOTPOINT_PYTHON} -m pytest -q -rs -p no:cacheprovider ${file})
+endforeach()
+
+get_property(all_tests DIRECTORY PROPERTY TESTS)
+set(environment
+    FOOTPOINT_BUILD=${PROJECT_BINARY_DIR} FOOTPOINT_MPIEXEC=${MPIEXEC_EXECUTABLE}
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none)
+set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1200)

@@ -1,0 +1,79 @@
+#include <algorithm>
+
+#include "numerics/interpolation.hpp"
+#include "numerics/quantisation.hpp"
+#include "numerics/tally.hpp"
+#include "unit/generators.hpp"
+
+namespace footpoint::test {
+namespace {
+
+template <int Points>
+void reproduces_polynomials() {
+  const Vec3<double> at{pick_real(0, 1), pick_real(0, 1), pick_real(0, 1)};
+  const Index3 degree{pick(0, Points), pick(0, Points), pick(0, Points)};
+  const auto monomial = [&](const auto& p) {
+    return std::pow(p[0], degree[0]) * std::pow(p[1], degree[1]) * std::pow(p[2], degree[2]);
+  };
+  const Stencil<3, Points, double> stencil(at);
+  RC_ASSERT(std::fabs(stencil.interpolate(monomial) - monomial(at)) < 1e-11);
+}
+
+TEST(Interpolation, IsExactUpToItsDegree) {
+  EXPECT_TRUE(rc::check(reproduces_polynomials<2>));
+  EXPECT_TRUE(rc::check(reproduces_polynomials<4>));
+}
+
+TEST(Interpolation, KeepsAConstantToTheLastBit) {
+  EXPECT_TRUE(rc::check([] {
+    const auto random = [] { return static_cast<float>(pick_real(0, 1)); };
+    const float constant = random();
+    const Stencil<3, 4, float> stencil({random(), random(), random()});
+    RC_ASSERT(stencil.interpolate([&](const Index3&) { return constant; }) == constant);
+  }));
+}
+
+TEST(Dither, AveragesToTheValue) {
+  EXPECT_TRUE(rc::check([](bool steady) {
+    const int fine = pick(-Dither::levels, Dither::levels) * (pick(0, 2) == 0 ? 65535 : 1);
+    const int writes = pick(1, 3000);
+    double sum = 0;
+    for (int n = 0; n < writes; ++n) sum += Dither{static_cast<std::uint32_t>(n), steady}.level(fine);
+    RC_ASSERT(std::fabs(sum - writes * (fine / 65536.0)) <= (steady ? 0.5 : 2 + std::log(writes) / 2));
+  }));
+}
+
+TEST(Dither, KeepsZeroAndTheBoundsExact) {
+  for (std::uint32_t n = 0; n < 1000; ++n) {
+    const Dither dither{n, n % 2 == 0};
+    EXPECT_EQ(dither.level(0), 0);
+    EXPECT_EQ(dither.level(largest<int>), Dither::levels);
+    EXPECT_EQ(dither.level(-largest<int>), -Dither::levels);
+  }
+}
+
+TEST(FixedPoint, SumsAccuratelyAtAnyScale) {
+  EXPECT_TRUE(rc::check([] {
+    const double magnitude = std::pow(10, pick(-200, 200));
+    const FixedPoint fixed = FixedPoint::for_sum(magnitude, std::int64_t{1} << pick(5, 32));
+    std::int64_t sum[2]{};
+    long double exact = 0;
+    for (int n = 0; n < 32; ++n) {
+      const double value = magnitude * pick_real(-1, 1);
+      fixed.add(value, sum);
+      exact += value;
+    }
+    RC_ASSERT(std::fabs(fixed.value(sum) - exact) < 1e-14 * magnitude);
+  }));
+}
+
+TEST(OrderedKey, KeepsOrderAndValue) {
+  EXPECT_TRUE(rc::check([](double a, double b) {
+    RC_PRE(a != b);
+    RC_ASSERT((a < b) == (ordered_key(a) < ordered_key(b)));
+    RC_ASSERT(from_ordered_key(ordered_key(a)) == a);
+  }));
+}
+
+}  // namespace
+}  // namespace footpoint::test
