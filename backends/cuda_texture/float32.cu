@@ -6,9 +6,10 @@ namespace footpoint::cuda {
 struct FilteredDevice : DeviceBase {
   using Real = float;
   using StoredVelocity = Vec3<std::int16_t>;
+  static constexpr double velocity_unit = Dither::fine_levels;
 
-  __device__ static std::int16_t encode_velocity(double fraction, const Dither& dither) {
-    return dither.level(__double2int_rn(fraction * Dither::fine_levels));
+  __device__ static std::int16_t encode_velocity(double value, const Dither& dither) {
+    return dither.level(__double2int_rn(value));
   }
 
   template <int Dimensions>
@@ -39,9 +40,8 @@ struct FilteredDevice : DeviceBase {
   }
 };
 
-void launch_float32(const VelocityTextures& velocity, const Kernel& kernel, const Box& box,
-                    cudaStream_t stream) {
-  launch_on(FilteredDevice{velocity}, kernel, box, stream);
+void launch_float32(const LaunchState& state, const Kernel& kernel, const Box& box) {
+  launch_on(FilteredDevice{state.textures, state.backwards}, kernel, box, state.stream);
 }
 
 }  // namespace footpoint::cuda

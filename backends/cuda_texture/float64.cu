@@ -6,9 +6,10 @@ namespace footpoint::cuda {
 struct ExactDevice : DeviceBase {
   using Real = double;
   using StoredVelocity = Vec3<double>;
+  static constexpr double velocity_unit = 1;
 
-  __device__ static double encode_velocity(double fraction, const Dither& /*dither*/) {
-    return fraction;
+  __device__ static double encode_velocity(double value, const Dither& /*dither*/) {
+    return value;
   }
 
   template <int Dimensions>
@@ -48,9 +49,8 @@ struct ExactDevice : DeviceBase {
   };
 };
 
-void launch_float64(const VelocityTextures& velocity, const Kernel& kernel, const Box& box,
-                    cudaStream_t stream) {
-  launch_on(ExactDevice{velocity}, kernel, box, stream);
+void launch_float64(const LaunchState& state, const Kernel& kernel, const Box& box) {
+  launch_on(ExactDevice{state.textures, state.backwards}, kernel, box, state.stream);
 }
 
 }  // namespace footpoint::cuda

@@ -11,9 +11,13 @@ struct VelocityTextures {
   Index3 halo;
 };
 
-void launch_float32(const VelocityTextures& velocity, const Kernel& kernel, const Box& box,
-                    cudaStream_t stream);
-void launch_float64(const VelocityTextures& velocity, const Kernel& kernel, const Box& box,
-                    cudaStream_t stream);
+struct LaunchState {
+  VelocityTextures textures;
+  cudaStream_t stream = nullptr;
+  bool backwards = false;  ///< sweep z from its far end
+};
+
+void launch_float32(const LaunchState& state, const Kernel& kernel, const Box& box);
+void launch_float64(const LaunchState& state, const Kernel& kernel, const Box& box);
 
 }  // namespace footpoint::cuda

@@ -14,6 +14,7 @@ inline constexpr int block_threads = 256;
 /// What the Device objects of both precisions share.
 struct DeviceBase {
   VelocityTextures textures;
+  bool backwards = false;  ///< along z
 
   __device__ Index3 texel(const Index3& cell) const {
     return shifted(cell, textures.halo);
@@ -44,6 +45,7 @@ struct Shape {
   int y = block_threads / warp_size;
   int column = 1;         ///< cells per thread
   int resident_blocks = 1;  ///< asked of each multiprocessor, which caps the registers
+  int columns = 1;          ///< that a thread takes, one after another
 };
 
 /// The fastest shapes found on an H100.
@@ -51,28 +53,35 @@ template <class Real, class K>
 constexpr Shape shape_of() {
   constexpr bool single = sizeof(Real) == sizeof(float);
   if constexpr (std::is_base_of_v<Advect, K>) {
-    if (K::points == 2 && single) return {32, K::column_axis == 2 ? 4 : 8, 4, 4};
-    return {32, K::column_axis == 2 ? 4 : 8, 1, 2};
+    if (K::column_axis == 1) return {32, 8, K::points == 2 ? 4 : 2, single ? 4 : 2};
+    if (K::points == 2) return single ? Shape{32, 8, 4, K::single ? 6 : 4} : Shape{32, 8, 2, 3};
+    return {32, 8, single ? 8 : 1, 2};
   } else if constexpr (std::is_base_of_v<WriteVelocity, K>) {
-    return {16, 16, K::interpreted ? 1 : 8, 2};
+    return K::interpreted ? Shape{16, 16, 1, 2} : Shape{8, 8, single ? 8 : 4, 4, K::column_axis == 2 ? 4 : 1};
+  } else if constexpr (std::is_base_of_v<CopyGhosts, K>) {
+    return {32, 8, 4};
   } else {
     return {};
   }
 }
 
-template <int Column, int Resident, class Device, class K>
+template <int Column, int Columns, int Resident, class Device, class K>
 __global__ __launch_bounds__(block_threads, Resident) void for_each_cell(
     const __grid_constant__ Device device, const __grid_constant__ K kernel, const Box box) {
+  const unsigned layer = device.backwards ? gridDim.z - 1 - blockIdx.z : blockIdx.z;
   Index3 cell{static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x),
               static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y),
-              static_cast<int>(blockIdx.z * blockDim.z + threadIdx.z)};
-  if constexpr (ColumnKernel<K>) cell[K::column_axis] *= Column;
-  FOOTPOINT_UNROLL
-  for (int axis = 0; axis < 3; ++axis) cell[axis] += box.lower[axis];
+              static_cast<int>(layer * blockDim.z + threadIdx.z)};
+  if constexpr (ColumnKernel<K>) cell[K::column_axis] *= Column * Columns;
+  cell = shifted(cell, box.lower);
   if (cell[0] >= box.upper[0] || cell[1] >= box.upper[1] || cell[2] >= box.upper[2]) return;
   if constexpr (ColumnKernel<K>) {
-    const int remaining = box.upper[K::column_axis] - cell[K::column_axis];
-    kernel.template column<Column>(device, cell, lesser(Column, remaining));
+    int& place = cell[K::column_axis];
+    const int end = box.upper[K::column_axis];
+    FOOTPOINT_NO_UNROLL
+    for (int n = 0; n < Columns && place < end; ++n, place += Column) {
+      kernel.template column<Column>(device, cell, lesser(Column, end - place));
+    }
   } else {
     kernel(device, cell);
   }
@@ -140,12 +149,12 @@ void launch_cells(const Device& device, const K& kernel, const Box& box, cudaStr
   static_assert(shape.column <= longest_column);
   Index3 threads{box.extent(0), box.extent(1), box.extent(2)};
   if constexpr (ColumnKernel<K>) {
-    threads[K::column_axis] = static_cast<int>(pieces(threads[K::column_axis], shape.column));
+    threads[K::column_axis] = static_cast<int>(pieces(threads[K::column_axis], shape.column * shape.columns));
   }
   const dim3 block = fit_block(shape, threads);
   const dim3 grid(pieces(threads[0], block.x), pieces(threads[1], block.y),
                   pieces(threads[2], block.z));
-  start(for_each_cell<shape.column, shape.resident_blocks, Device, K>, grid, block, device, kernel,
+  start(for_each_cell<shape.column, shape.columns, shape.resident_blocks, Device, K>, grid, block, device, kernel,
         box, stream);
 }
 

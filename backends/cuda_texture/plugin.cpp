@@ -11,12 +11,12 @@ namespace {
 class TextureBackend final : public Backend {
  public:
   explicit TextureBackend(Precision precision) : single_(precision == Precision::float32) {
-    check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "create a stream");
+    check(cudaStreamCreateWithFlags(&state_.stream, cudaStreamNonBlocking), "create a stream");
   }
 
   ~TextureBackend() override {
-    cudaStreamSynchronize(stream_);
-    cudaStreamDestroy(stream_);
+    cudaStreamSynchronize(state_.stream);
+    cudaStreamDestroy(state_.stream);
   }
 
   TextureBackend(const TextureBackend&) = delete;
@@ -28,7 +28,7 @@ class TextureBackend final : public Backend {
       check(cudaMallocHost(&address, bytes), "allocate pinned host memory");
     } else {
       check(cudaMalloc(&address, bytes), "allocate device memory");
-      check(cudaMemsetAsync(address, 0xFF, bytes, stream_), "fill device memory");
+      check(cudaMemsetAsync(address, 0xFF, bytes, state_.stream), "fill device memory");
     }
     return address;
   }
@@ -38,35 +38,38 @@ class TextureBackend final : public Backend {
   }
 
   void upload(void* device, const void* host, std::size_t bytes) override {
-    check(cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, stream_), "upload");
+    check(cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, state_.stream), "upload");
     finish();
   }
 
   void download(void* host, const void* device, std::size_t bytes) override {
-    check(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, stream_), "download");
+    check(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, state_.stream), "download");
     finish();
   }
 
   void allocate_velocity(const Layout& layout, int dimensions) override {
     const Texel texel = single_ ? Texel::normalised16x4 : Texel::float64;
     for (int n = 0; n < (single_ ? 1 : dimensions); ++n) {
-      textures_.arrays[n] = arrays_[n].emplace(layout.padded(), texel).handles();
+      state_.textures.arrays[n] = arrays_[n].emplace(layout.padded(), texel).handles();
     }
-    textures_.halo = layout.halo;
+    state_.textures.halo = layout.halo;
+    cells_ = layout.interior().count();
   }
 
   void launch(const Kernel& kernel, const Box& box) override {
     if (box.count() == 0) return;
-    (single_ ? launch_float32 : launch_float64)(textures_, kernel, box, stream_);
+    // Each sweep of the whole block starts where the last one ended, which is still in the cache.
+    if (box.count() >= cells_) state_.backwards = !state_.backwards;
+    (single_ ? launch_float32 : launch_float64)(state_, kernel, box);
   }
 
-  void finish() override { check(cudaStreamSynchronize(stream_), "finish its work"); }
+  void finish() override { check(cudaStreamSynchronize(state_.stream), "finish its work"); }
 
  private:
   bool single_;
-  cudaStream_t stream_ = nullptr;
+  std::int64_t cells_ = 0;
+  LaunchState state_;
   std::array<std::optional<TextureArray>, 3> arrays_;
-  VelocityTextures textures_;
 };
 
 /// CUDA numbers only the devices that the scheduler left visible, so a bound rank gets its own.

@@ -12,11 +12,12 @@ template <class Value>
 struct ArrayDevice {
   using Real = Value;
   using StoredVelocity = Vec3<Real>;
+  static constexpr double velocity_unit = 1;
 
   Fields velocity;
 
-  FOOTPOINT_INLINE static Real encode_velocity(double fraction, const Dither& /*dither*/) {
-    return static_cast<Real>(fraction);
+  FOOTPOINT_INLINE static Real encode_velocity(double value, const Dither& /*dither*/) {
+    return static_cast<Real>(value);
   }
 
   template <int Dimensions>

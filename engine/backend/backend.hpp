@@ -28,7 +28,7 @@ enum class Memory : std::uint8_t {
 ///
 /// Kernels receive the backend's own `Device` object, which provides
 ///   Real, StoredVelocity         the type of a field's values, and of a cell's stored velocity
-///   encode_velocity(v, dither)   one component of a StoredVelocity, from v in [-1, 1]
+///   encode_velocity(v, dither)   one component of a StoredVelocity, from |v| <= velocity_unit
 ///   store_velocity<D>(cell, v)
 ///   velocity_at<D>(cell)
 ///   velocity_near<D>(cell, offset)   interpolated linearly along each of the D axes

@@ -238,7 +238,7 @@ Section output_section() {
                 v.fail("this would write a million snapshots or more");
               }
             }},
-           {"history_steps", "10", "Steps between rows of history.csv; each snapshot has a row too",
+           {"history_steps", "20", "Steps between rows of history.csv; each snapshot has a row too",
             [](const Value& v, Draft& d) { d.deck.output.history_steps = v.integer(1); }}}};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "domain/separation.hpp"
+#include "support/errors.hpp"
 
 namespace footpoint {
 
@@ -30,10 +31,12 @@ DeviceFormula::DeviceFormula(const Domain& domain, const Expression& expression)
   const int lowest = std::min({padded.lower[0], padded.lower[1], padded.lower[2]});
   const int end = std::max({padded.upper[0], padded.upper[1], padded.upper[2]}) + longest_column;
   entries_ = {{lowest, 0, 0}, {end, static_cast<int>(recipes.size()), 1}};
+  if (entries_.count() > largest<int>) throw InputError("an expression is too long for this grid");
   tables_ = Buffer(domain.backend, entries_.count() * sizeof(double));
   formula_.tables = recipes.empty() ? nullptr : tables_.data<double>() - lowest;
   formula_.table_length = entries_.extent(0);
   formula_.terms = separation.terms;
+  formula_.flat_terms = separation.flat_terms;
 }
 
 const Formula& DeviceFormula::at(double time) {

@@ -18,7 +18,18 @@ int layers_per_round(const Decomposition& decomposition, const Layout& layout, i
   return std::min(layout.halo[axis], decomposition.thinnest_block(axis));
 }
 
+/// Between rows, a copy goes on into the padding: part of a 32-byte sector costs more than a whole.
+int row_ghosts(const Layout& layout) {
+  return std::min((layout.halo[0] + 7) / 8 * 8, (layout.row - layout.cells[0]) / 2);
+}
+
 }  // namespace
+
+int HaloExchange::wrap_depth() const {
+  const int depth = row_ghosts(domain_.layout);
+  const bool wraps_itself = domain_.grid().periodic(0) && domain_.decomposition.parts()[0] == 1;
+  return wraps_itself && 2 * depth <= domain_.layout.cells[0] ? depth : 0;
+}
 
 std::int64_t HaloExchange::buffer_values(const Decomposition& decomposition, const Layout& layout) {
   std::int64_t most = 0;
@@ -38,8 +49,8 @@ HaloExchange::HaloExchange(const Domain& domain, int most_fields) : domain_(doma
   incoming_ = Buffer(domain.backend, bytes, Memory::staging);
 }
 
-void HaloExchange::fill(const Fields& fields, const OpenFaces& open_faces) {
-  for (int axis = 0; axis < domain_.grid().dimensions; ++axis) {
+void HaloExchange::fill(const Fields& fields, const OpenFaces& open_faces, int first_axis) {
+  for (int axis = first_axis; axis < domain_.grid().dimensions; ++axis) {
     fill_outer(fields, axis, open_faces);
     if (domain_.decomposition.parts()[axis] == 1) continue;
     // A halo wider than a block takes several rounds, each passing on what the last one brought.
@@ -54,17 +65,18 @@ void HaloExchange::fill(const Fields& fields, const OpenFaces& open_faces) {
 void HaloExchange::fill_outer(const Fields& fields, int axis, const OpenFaces& open_faces) {
   const int rank = domain_.ranks.rank();
   const int halo = domain_.layout.halo[axis];
-  const auto slots = [&](const auto& wanted) {
+  const auto slots = [&](int depth, const auto& wanted) {
     return cross_section(domain_.layout, axis)
-        .with_range(axis, wanted(0) ? -halo : 0, wanted(1) ? halo : 0);
+        .with_range(axis, wanted(0) ? -depth : 0, wanted(1) ? depth : 0);
   };
   const auto outer = [&](int side) {
     return domain_.decomposition.neighbour(rank, axis, side).value_or(rank) == rank;
   };
-  domain_.backend.launch(CopyGhosts{fields, domain_.block, axis}, slots(outer));
+  const int depth = axis == 0 ? row_ghosts(domain_.layout) : halo;
+  domain_.backend.launch(CopyGhosts{fields, domain_.block, axis}, slots(depth, outer));
 
   const Box open =
-      slots([&](int side) { return outer(side) && domain_.grid().faces[axis][side] == Face::open; });
+      slots(halo, [&](int side) { return outer(side) && domain_.grid().faces[axis][side] == Face::open; });
   if (open_faces && open.count() > 0) open_faces(axis, open);
 }
 

@@ -16,7 +16,11 @@ class HaloExchange {
   HaloExchange(const Domain& domain, int most_fields);
 
   /// Collective among neighbours.
-  void fill(const Fields& fields, const OpenFaces& open_faces = {});
+  void fill(const Fields& fields, const OpenFaces& open_faces = {}, int first_axis = 0);
+
+  /// If not 0, a kernel may fill the x ghosts itself, by storing this many cells at each end of a
+  /// row a second time, one row length away. That is far cheaper than visiting every row again.
+  int wrap_depth() const;
 
   /// The values that a rank sends at once for each field. It holds twice that many on the host.
   static std::int64_t buffer_values(const Decomposition& decomposition, const Layout& layout);

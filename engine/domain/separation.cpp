@@ -119,7 +119,7 @@ Separation separate(const Expression& expression, int dimensions) {
   if (expression.constant() == 0.0) return separation;
 
   const std::vector<Instruction>& code = expression.code();
-  const Part whole = walk(code, [&](std::size_t end, std::span<Part> operands, Part& part) {
+  Part whole = walk(code, [&](std::size_t end, std::span<Part> operands, Part& part) {
     if (std::popcount(part.axes) <= 1) {
       part.terms = {{Expression(1.0), Expression(1.0), Expression(1.0)}};
       part.terms[0][only_axis(part.axes)] = slice(code, part.begin, end);
@@ -129,6 +129,9 @@ Separation separate(const Expression& expression, int dimensions) {
     }
   });
 
+  const auto is_flat = [&](const Term& term) { return term[dimensions - 1].constant() == 1.0; };
+  separation.flat_terms = static_cast<int>(
+      std::stable_partition(whole.terms.begin(), whole.terms.end(), is_flat) - whole.terms.begin());
   separation.terms = static_cast<int>(whole.terms.size());
   for (const Term& term : whole.terms) {
     for (int axis = 0; axis < dimensions; ++axis) separation.tables.push_back({term[axis], axis});

@@ -12,6 +12,7 @@ struct Separation {
   };
 
   int terms = 0;
+  int flat_terms = 0;
   std::vector<Table> tables;
   std::vector<Instruction> remainder;
 };

@@ -17,21 +17,33 @@ struct Formula {
   int table_length = 0;
   int terms = 0;
   Program remainder;
+  int flat_terms = 0;  ///< the first terms, whose factor along the last axis is 1
 
   FOOTPOINT_INLINE const double* table(int number) const {
     return tables + std::int64_t{number} * table_length;
   }
 
-  /// Adds f at `Length` cells, from `first` along the last axis, to `sum`.
+  /// Sets `sum` to f at `Length` cells, from `first` along the last axis.
   template <int Dimensions, bool Interpreted, int Length>
-  FOOTPOINT_INLINE void add_column(const Index3& first, double (&sum)[Length]) const {
+  FOOTPOINT_INLINE void column(const Index3& first, double (&sum)[Length]) const {
     constexpr int last = Dimensions - 1;
-    for (int term = 0; term < terms; ++term) {
-      double across = table(term * Dimensions)[first[0]];
-      if constexpr (Dimensions == 3) across *= table(term * Dimensions + 1)[first[1]];
-      const double* along = table(term * Dimensions + last) + first[last];
+    const int term_size = Dimensions * table_length;
+    const auto across = [&](int term) {
+      const double x = tables[term + first[0]];
+      return Dimensions == 2 ? x : x * tables[term + table_length + first[1]];
+    };
+    int term = 0;
+    double shared = 0;
+    FOOTPOINT_NO_UNROLL
+    for (; term < flat_terms * term_size; term += term_size) shared += across(term);
+    FOOTPOINT_UNROLL
+    for (int n = 0; n < Length; ++n) sum[n] = shared;
+    FOOTPOINT_NO_UNROLL
+    for (; term < terms * term_size; term += term_size) {
+      const double factor = across(term);
+      const double* along = tables + (term + last * table_length + first[last]);
       FOOTPOINT_UNROLL
-      for (int n = 0; n < Length; ++n) sum[n] = multiply_add(across, along[n], sum[n]);
+      for (int n = 0; n < Length; ++n) sum[n] = multiply_add(factor, along[n], sum[n]);
     }
     if constexpr (Interpreted) {
       for (int n = 0; n < Length; ++n) {
@@ -43,7 +55,7 @@ struct Formula {
 
   FOOTPOINT_INLINE double at(const Index3& cell, int dimensions) const {
     double value[1]{};
-    dimensions == 2 ? add_column<2, true>(cell, value) : add_column<3, true>(cell, value);
+    dimensions == 2 ? column<2, true>(cell, value) : column<3, true>(cell, value);
     return value[0];
   }
 

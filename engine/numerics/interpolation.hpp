@@ -125,4 +125,43 @@ struct MemoryReader {
   }
 };
 
+/// A stencil's values, held in registers. In smooth flow the next cell along the last axis has the
+/// same stencil moved on by one layer, so only that layer is read.
+template <int Dimensions, int Points, class Real>
+class Window {
+ public:
+  template <class Read>
+  FOOTPOINT_INLINE void load(const Read& read, bool moved_by_one_layer) {
+    FOOTPOINT_UNROLL
+    for (int layer = 0; layer < Points - 1; ++layer) {
+      FOOTPOINT_UNROLL
+      for (int n = 0; n < layer_size; ++n) values_[layer][n] = values_[layer + 1][n];
+    }
+    load_layer(read, Points - 1);
+    if (moved_by_one_layer) return;
+    FOOTPOINT_UNROLL
+    for (int layer = 0; layer < Points - 1; ++layer) load_layer(read, layer);
+  }
+
+  FOOTPOINT_INLINE Real operator()(const Index3& shift) const {
+    const int row = Dimensions == 3 ? shift[1] - first_node : 0;
+    return values_[shift[Dimensions - 1] - first_node][row * Points + shift[0] - first_node];
+  }
+
+ private:
+  static constexpr int first_node = 1 - Points / 2;
+  static constexpr int layer_size = Dimensions == 3 ? Points * Points : Points;
+
+  template <class Read>
+  FOOTPOINT_INLINE void load_layer(const Read& read, int layer) {
+    FOOTPOINT_UNROLL
+    for (int n = 0; n < layer_size; ++n) {
+      const Index3 across{first_node + n % Points, first_node + n / Points, 0};
+      values_[layer][n] = read(with_index(across, Dimensions - 1, first_node + layer));
+    }
+  }
+
+  Real values_[Points][layer_size]{};
+};
+
 }  // namespace footpoint

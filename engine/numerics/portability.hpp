@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <type_traits>
 #include <utility>
 
 #if defined(__CUDACC__) || defined(__HIPCC__)
@@ -14,10 +15,13 @@
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define FOOTPOINT_UNROLL _Pragma("unroll")
+#define FOOTPOINT_NO_UNROLL _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define FOOTPOINT_UNROLL
+#define FOOTPOINT_NO_UNROLL
 #else
-#define FOOTPOINT_UNROLL _Pragma("GCC unroll 8")
+#define FOOTPOINT_UNROLL _Pragma("GCC unroll 36")
+#define FOOTPOINT_NO_UNROLL
 #endif
 
 namespace footpoint {
@@ -62,6 +66,17 @@ FOOTPOINT_INLINE T clamped(T value, T low, T high) {
 template <class Real>
 FOOTPOINT_INLINE bool is_finite(Real value) {
   return std::fabs(value) <= largest<Real>;
+}
+
+/// Hides from the GPU compiler that `value` is the same in each pass of a loop. It would otherwise
+/// keep everything computed from it in registers, and run out of them.
+template <class T>
+FOOTPOINT_INLINE void recompute_from([[maybe_unused]] T& value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, int>) asm volatile("" : "+r"(value));
+  if constexpr (std::is_same_v<T, float>) asm volatile("" : "+f"(value));
+  if constexpr (std::is_same_v<T, double>) asm volatile("" : "+d"(value));
+#endif
 }
 
 /// std::bit_cast for device code.

@@ -44,7 +44,7 @@ void Simulation::set_initial_state() {
         domain_.ranks.together([&] { read_block(*initial.stored, domain_.block, values); });
       });
     } else {
-      DeviceFormula(domain_, initial.expression).evaluate(0, transport_.tracers().slice(n));
+      DeviceFormula(domain_, initial.expression).evaluate(0, transport_.tracers_to_change().slice(n));
     }
   }
   backend_->launch(CheckFinite{transport_.tracers(), faults_.sink(0)}, domain_.layout.interior());
@@ -62,7 +62,7 @@ void Simulation::advance(const Clock& clock, const Step& step, const Observer& o
     velocity_.update({substep.start + dt / 2, step.speed, allowed, clock.passes + n}, faults);
     transport_.fill_ghosts(substep, faults);
     if (observer) {
-      observer(domain_, transport_.tracers(), substep);
+      observer(domain_, transport_.tracers_to_change(), substep);
       transport_.fill_ghosts(substep, faults);
     }
     transport_.advect(substep, faults);
@@ -76,7 +76,7 @@ const HostField& Simulation::read(int tracer) {
 
 void Simulation::write(int tracer, const std::function<void(HostField&)>& fill) {
   fill(host_);
-  domain_.upload(host_, transport_.scratch(), transport_.tracers().slice(tracer));
+  domain_.upload(host_, transport_.scratch(), transport_.tracers_to_change().slice(tracer));
 }
 
 Norms Simulation::error(int tracer, const Expression& exact, double time) {

@@ -28,7 +28,7 @@ Index3 Transport::halo_for(const Vec3<double>& reach, const Deck& deck) {
 void Transport::fill_ghosts(const Step& step, const FaultSink& faults) {
   constexpr double longest_approach = 4 * longest_move;  // in cells, at the top speed
   const double longest_delay = longest_approach * step.dt / step.cfl();
-  halo_.fill(tracers(), [&](int axis, const Box& slots) {
+  const auto fill_inflow = [&](int axis, const Box& slots) {
     for (int n = 0; n < tracers().count; ++n) {
       const Program inflow{inflow_code_[n].data<Instruction>(),
                            deck_.tracers[n].inflow.program().length};
@@ -36,13 +36,15 @@ void Transport::fill_ghosts(const Step& step, const FaultSink& faults) {
                                         longest_delay, faults},
                              slots);
     }
-  });
+  };
+  halo_.fill(tracers(), fill_inflow, rows_wrapped_ ? 1 : 0);
 }
 
 void Transport::advect(const Step& step, const FaultSink& faults) {
-  domain_.backend.launch(Advect{tracers(), scratch(), step.travel(), deck_.scheme, faults},
+  domain_.backend.launch(Advect{tracers(), scratch(), step.travel(), deck_.scheme, faults, halo_.wrap_depth()},
                          domain_.layout.interior());
   std::swap(current_, next_);
+  rows_wrapped_ = halo_.wrap_depth() > 0;
 }
 
 TracerSummary Transport::summarise(int tracer) {

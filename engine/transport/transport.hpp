@@ -18,6 +18,10 @@ class Transport {
   Transport(const Domain& domain, const Deck& deck, HaloExchange& halo);
 
   const Fields& tracers() const { return current_.fields(); }
+  const Fields& tracers_to_change() {
+    rows_wrapped_ = false;
+    return tracers();
+  }
   /// As many fields again, free for any use between steps.
   const Fields& scratch() const { return next_.fields(); }
 
@@ -40,6 +44,7 @@ class Transport {
   std::vector<Buffer> inflow_code_;
   std::vector<FixedPoint> mass_formats_;
   Buffer tally_;
+  bool rows_wrapped_ = false;  ///< whether the x ghosts are up to date
 };
 
 }  // namespace footpoint

@@ -6,7 +6,7 @@ namespace footpoint {
 namespace {
 
 /// Rounded steady velocity is written again this often, so that its rounding averages out.
-constexpr std::int64_t passes_per_steady_write = 16;
+constexpr std::int64_t passes_per_steady_write = 32;
 
 /// Covers the last digits in which the device's functions differ from the host's.
 constexpr double bound_slack = 1.001;
@@ -53,7 +53,7 @@ void DeviceVelocity::update(const Request& request, const FaultSink& faults) {
     kernel.limit[axis] =
         bound_slack * (request.allowed[axis] < bound ? request.allowed[axis] / bound : 1);
   }
-  kernel.dither = {static_cast<std::uint32_t>(write), model_.steady()};
+  kernel.dither = Dither::for_write(write, model_.steady());
   kernel.faults = faults;
   domain_.backend.launch(kernel, domain_.layout.padded());
 }

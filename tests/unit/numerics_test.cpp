@@ -38,17 +38,17 @@ TEST(Dither, AveragesToTheValue) {
     const int fine = pick(-Dither::levels, Dither::levels) * (pick(0, 2) == 0 ? 65535 : 1);
     const int writes = pick(1, 3000);
     double sum = 0;
-    for (int n = 0; n < writes; ++n) sum += Dither{static_cast<std::uint32_t>(n), steady}.level(fine);
+    for (int n = 0; n < writes; ++n) sum += Dither::for_write(n, steady).level(fine);
     RC_ASSERT(std::fabs(sum - writes * (fine / 65536.0)) <= (steady ? 0.5 : 2 + std::log(writes) / 2));
   }));
 }
 
 TEST(Dither, KeepsZeroAndTheBoundsExact) {
   for (std::uint32_t n = 0; n < 1000; ++n) {
-    const Dither dither{n, n % 2 == 0};
+    const Dither dither = Dither::for_write(n, n % 2 == 0);
     EXPECT_EQ(dither.level(0), 0);
-    EXPECT_EQ(dither.level(largest<int>), Dither::levels);
-    EXPECT_EQ(dither.level(-largest<int>), -Dither::levels);
+    EXPECT_EQ(dither.level(Dither::levels * 65536), Dither::levels);
+    EXPECT_EQ(dither.level(-Dither::levels * 65536), -Dither::levels);
   }
 }
 

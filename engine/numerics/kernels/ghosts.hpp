@@ -20,18 +20,39 @@ struct CopyGhosts {
   Block block;
   int axis = 0;
 
-  template <class Device>
-  FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& slot) const {
+  template <class Launch>
+  void specialise(const Launch& launch) const;
+};
+
+template <int Axis>
+struct CopyGhostsAlong : CopyGhosts {
+  static constexpr int column_axis = Axis == 1 ? 2 : 1;
+
+  template <int Length, class Device>
+  FOOTPOINT_INLINE void column(const Device& /*device*/, const Index3& slot, int count) const {
     using Real = typename Device::Real;
-    const int index = ghost_index(block, axis, slot);
-    const Index3 ghost = with_index(slot, axis, index);
-    const Index3 source =
-        with_index(slot, axis, block.global_index(axis, index) - block.first[axis]);
+    const int index = ghost_index(block, Axis, slot);
+    const Index3 ghost = with_index(slot, Axis, index);
+    const Index3 source = with_index(slot, Axis, block.global_index(Axis, index) - block.first[Axis]);
+    const int stride = column_axis == 1 ? fields.layout.row : fields.layout.plane;
     for (int field = 0; field < fields.count; ++field) {
-      *fields.at<Real>(ghost, field) = *fields.at<Real>(source, field);
+      Real value[Length];
+      FOOTPOINT_UNROLL
+      for (int n = 0; n < Length; ++n) value[n] = fields.at<Real>(source, field)[lesser(n, count - 1) * stride];
+      FOOTPOINT_UNROLL
+      for (int n = 0; n < Length; ++n) {
+        if (n < count) fields.at<Real>(ghost, field)[n * stride] = value[n];
+      }
     }
   }
 };
+
+template <class Launch>
+void CopyGhosts::specialise(const Launch& launch) const {
+  if (axis == 0) launch(CopyGhostsAlong<0>{*this});
+  if (axis == 1) launch(CopyGhostsAlong<1>{*this});
+  if (axis == 2) launch(CopyGhostsAlong<2>{*this});
+}
 
 /// Where flow enters through an open face, gives each ghost cell the inflow value of the place
 /// and time at which it will cross that face.

@@ -33,31 +33,48 @@ struct WriteVelocityWith : WriteVelocity {
     for (int axis = 0; axis < Dimensions; ++axis) {
       double value[Length]{};
       if (stored[axis].data == nullptr) {
-        formulas[axis].template add_column<Dimensions, Interpreted>(first, value);
+        formulas[axis].template column<Dimensions, Interpreted>(first, value);
       } else {
         FOOTPOINT_UNROLL
         for (int n = 0; n < Length; ++n) {
           if (n < count) value[n] = *stored[axis].at<typename Device::Real>(cell(first, n));
         }
       }
-      int fault = -1;
+      // The last digit of a value that equals its bound is no reason to leave the fast path.
+      const double usual = lesser(limit[axis], 1 + 1e-12) * Device::velocity_unit;
+      const double factor = gain[axis] * Device::velocity_unit;
+      bool all_usual = true;
       FOOTPOINT_UNROLL
-      for (int n = Length - 1; n >= 0; --n) {
-        const double fraction = value[n] * gain[axis];
-        const bool allowed = std::fabs(fraction) <= limit[axis];
-        if (!allowed && n < count) fault = 2 * n + (is_finite(value[n]) ? 1 : 0);
-        velocity[n][axis] = Device::encode_velocity(allowed ? fraction : 0.0, dither);
+      for (int n = 0; n < Length; ++n) {
+        value[n] *= factor;
+        all_usual &= std::fabs(value[n]) <= usual;
       }
-      if (fault >= 0) {
-        const int kind =
-            fault % 2 == 1 ? FaultSink::velocity_too_fast : FaultSink::velocity_not_finite;
-        faults.report(device, kind + axis, cell(first, fault / 2));
-      }
+      if (!all_usual) restrain(device, axis, first, count, value);
+      FOOTPOINT_UNROLL
+      for (int n = 0; n < Length; ++n) velocity[n][axis] = Device::encode_velocity(value[n], dither);
     }
     FOOTPOINT_UNROLL
     for (int n = 0; n < Length; ++n) {
       if (n < count) device.template store_velocity<Dimensions>(cell(first, n), velocity[n]);
     }
+  }
+
+  template <int Length, class Device>
+  FOOTPOINT_INLINE void restrain(const Device& device, int axis, const Index3& first, int count,
+                               double (&value)[Length]) const {
+    constexpr double unit = Device::velocity_unit;
+    int place = -1;
+    int kind = 0;
+    FOOTPOINT_UNROLL
+    for (int n = Length - 1; n >= 0; --n) {
+      const bool allowed = std::fabs(value[n]) <= limit[axis] * unit;
+      if (!allowed && n < count) {
+        place = n;
+        kind = is_finite(value[n]) ? FaultSink::velocity_too_fast : FaultSink::velocity_not_finite;
+      }
+      value[n] = allowed ? clamped(value[n], -unit, unit) : 0;
+    }
+    if (place >= 0) faults.report(device, kind + axis, cell(first, place));
   }
 
   FOOTPOINT_INLINE static Index3 cell(const Index3& first, int n) {
