@@ -50,8 +50,8 @@ struct Point {
   float x, y, z;
 
   __device__ Point(const Arrays& a, int cell, float dx, float dy, float dz)
-      : element(cell + static_cast<int>(floorf(dz)) * a.plane + static_cast<int>(floorf(dy)) * a.row +
-                static_cast<int>(floorf(dx))),
+      : element(cell + static_cast<int>(floorf(dz)) * a.plane +
+                static_cast<int>(floorf(dy)) * a.row + static_cast<int>(floorf(dx))),
         x(dx - floorf(dx)),
         y(dy - floorf(dy)),
         z(dz - floorf(dz)) {}
@@ -64,7 +64,8 @@ __device__ float linear(const Arrays& a, const float* field, const Point& p) {
     const float* q = field + p.element + shift;
     return blend(__ldg(q), __ldg(q + 1), p.x);
   };
-  return blend(blend(line(0), line(a.row), p.y), blend(line(a.plane), line(a.plane + a.row), p.y), p.z);
+  return blend(blend(line(0), line(a.row), p.y), blend(line(a.plane), line(a.plane + a.row), p.y),
+               p.z);
 }
 
 __device__ float4 cubic_weights(float t) {
@@ -132,9 +133,10 @@ double median_seconds(const Work& work) {
 template <bool Cubic, int Column>
 double best_seconds(const Arrays& a) {
   double best = HUGE_VAL;
-  for (const dim3 block : {dim3(32, 4, 1), dim3(32, 2, 2), dim3(32, 8, 1), dim3(32, 4, 2), dim3(32, 2, 4),
-                           dim3(32, 4, 4), dim3(32, 8, 2), dim3(64, 2, 1), dim3(64, 4, 1), dim3(64, 2, 2),
-                           dim3(64, 4, 2), dim3(128, 1, 1), dim3(128, 2, 1), dim3(128, 2, 2)}) {
+  for (const dim3 block :
+       {dim3(32, 4, 1), dim3(32, 2, 2), dim3(32, 8, 1), dim3(32, 4, 2), dim3(32, 2, 4),
+        dim3(32, 4, 4), dim3(32, 8, 2), dim3(64, 2, 1), dim3(64, 4, 1), dim3(64, 2, 2),
+        dim3(64, 4, 2), dim3(128, 1, 1), dim3(128, 2, 1), dim3(128, 2, 2)}) {
     const dim3 grid(a.cells / block.x, a.cells / block.y, a.cells / block.z / Column);
     best = std::min(best, median_seconds([&] { launch(step<Cubic, Column>, grid, block, a); }));
   }
@@ -159,15 +161,18 @@ int main(int argc, char** argv) try {
   a.row = a.cells + margin;
   a.plane = a.row * side;
   const std::size_t bytes = (static_cast<std::size_t>(a.plane) * side + margin) * sizeof(float);
-  for (float** array : {&a.u, &a.v, &a.w, &a.from, &a.to}) check(cudaMalloc(array, bytes), "allocate");
+  for (float** array : {&a.u, &a.v, &a.w, &a.from, &a.to})
+    check(cudaMalloc(array, bytes), "allocate");
   launch(fill, dim3(side / 128 + 1, side, side), 128, a);
 
   cudaDeviceProp device{};
   check(cudaGetDeviceProperties(&device, 0), "query the GPU");
-  const double copy = median_seconds([&] { cudaMemcpyAsync(a.to, a.from, bytes, cudaMemcpyDefault); });
+  const double copy =
+      median_seconds([&] { cudaMemcpyAsync(a.to, a.from, bytes, cudaMemcpyDefault); });
   std::printf(R"({"device": "%s", "copy_bytes_per_second": %g, "linear": %g, "cubic": %g})"
               "\n",
-              device.name, 2 * static_cast<double>(bytes) / copy, best_rate<false>(a), best_rate<true>(a));
+              device.name, 2 * static_cast<double>(bytes) / copy, best_rate<false>(a),
+              best_rate<true>(a));
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "plain_kernel: %s\n", error.what());

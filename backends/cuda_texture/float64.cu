@@ -8,9 +8,7 @@ struct ExactDevice : DeviceBase {
   using StoredVelocity = Vec3<double>;
   static constexpr double velocity_unit = 1;
 
-  __device__ static double encode_velocity(double value, const Dither& /*dither*/) {
-    return value;
-  }
+  __device__ static double encode_velocity(double value, const Dither& /*dither*/) { return value; }
 
   template <int Dimensions>
   __device__ void store_velocity(const Index3& cell, const StoredVelocity& value) const {

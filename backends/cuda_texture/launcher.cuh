@@ -16,9 +16,7 @@ struct DeviceBase {
   VelocityTextures textures;
   bool backwards = false;  ///< along z
 
-  __device__ Index3 texel(const Index3& cell) const {
-    return shifted(cell, textures.halo);
-  }
+  __device__ Index3 texel(const Index3& cell) const { return shifted(cell, textures.halo); }
 
   template <class Value>
   __device__ Value fetch(int array, const Index3& cell) const {
@@ -43,7 +41,7 @@ struct DeviceBase {
 struct Shape {
   int x = warp_size;  ///< threads of a block along x and y; z takes the rest
   int y = block_threads / warp_size;
-  int column = 1;         ///< cells per thread
+  int column = 1;           ///< cells per thread
   int resident_blocks = 1;  ///< asked of each multiprocessor, which caps the registers
   int columns = 1;          ///< that a thread takes, one after another
 };
@@ -57,7 +55,8 @@ constexpr Shape shape_of() {
     if (K::points == 2) return single ? Shape{32, 8, 4, K::single ? 6 : 4} : Shape{32, 8, 2, 3};
     return {32, 8, single ? 8 : 1, 2};
   } else if constexpr (std::is_base_of_v<WriteVelocity, K>) {
-    return K::interpreted ? Shape{16, 16, 1, 2} : Shape{8, 8, single ? 8 : 4, 4, K::column_axis == 2 ? 4 : 1};
+    return K::interpreted ? Shape{16, 16, 1, 2}
+                          : Shape{8, 8, single ? 8 : 4, 4, K::column_axis == 2 ? 4 : 1};
   } else if constexpr (std::is_base_of_v<CopyGhosts, K>) {
     return {32, 8, 4};
   } else {
@@ -66,8 +65,10 @@ constexpr Shape shape_of() {
 }
 
 template <int Column, int Columns, int Resident, class Device, class K>
-__global__ __launch_bounds__(block_threads, Resident) void for_each_cell(
-    const __grid_constant__ Device device, const __grid_constant__ K kernel, const Box box) {
+__global__ __launch_bounds__(block_threads,
+                             Resident) void for_each_cell(const __grid_constant__ Device device,
+                                                          const __grid_constant__ K kernel,
+                                                          const Box box) {
   const unsigned layer = device.backwards ? gridDim.z - 1 - blockIdx.z : blockIdx.z;
   Index3 cell{static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x),
               static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y),
@@ -149,13 +150,14 @@ void launch_cells(const Device& device, const K& kernel, const Box& box, cudaStr
   static_assert(shape.column <= longest_column);
   Index3 threads{box.extent(0), box.extent(1), box.extent(2)};
   if constexpr (ColumnKernel<K>) {
-    threads[K::column_axis] = static_cast<int>(pieces(threads[K::column_axis], shape.column * shape.columns));
+    threads[K::column_axis] =
+        static_cast<int>(pieces(threads[K::column_axis], shape.column * shape.columns));
   }
   const dim3 block = fit_block(shape, threads);
   const dim3 grid(pieces(threads[0], block.x), pieces(threads[1], block.y),
                   pieces(threads[2], block.z));
-  start(for_each_cell<shape.column, shape.columns, shape.resident_blocks, Device, K>, grid, block, device, kernel,
-        box, stream);
+  start(for_each_cell<shape.column, shape.columns, shape.resident_blocks, Device, K>, grid, block,
+        device, kernel, box, stream);
 }
 
 template <class Device, class K>

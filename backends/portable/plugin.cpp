@@ -13,8 +13,9 @@ using Bytes = Kokkos::View<Byte*, Where, Kokkos::MemoryUnmanaged>;
 
 template <class To, class From>
 void copy_bytes(void* to, const void* from, std::size_t bytes) {
-  Kokkos::deep_copy(Bytes<To>(static_cast<unsigned char*>(to), bytes),
-                    Bytes<From, const unsigned char>(static_cast<const unsigned char*>(from), bytes));
+  Kokkos::deep_copy(
+      Bytes<To>(static_cast<unsigned char*>(to), bytes),
+      Bytes<From, const unsigned char>(static_cast<const unsigned char*>(from), bytes));
 }
 
 template <class Real>
@@ -69,10 +70,10 @@ class KokkosPlugin final : public Plugin {
 
   DeviceInfo device(int rank_on_node) override {
     start();
-    const std::string description =
-        "Kokkos " + std::to_string(KOKKOS_VERSION / 10000) + "." +
-        std::to_string(KOKKOS_VERSION / 100 % 100) + " " + Execution::name() + ", concurrency " +
-        std::to_string(Execution().concurrency());
+    const std::string description = "Kokkos " + std::to_string(KOKKOS_VERSION / 10000) + "." +
+                                    std::to_string(KOKKOS_VERSION / 100 % 100) + " " +
+                                    Execution::name() + ", concurrency " +
+                                    std::to_string(Execution().concurrency());
     if (runs_on_host) return {description, "", 0};
     // Kokkos cannot tell what an accelerator has free; there the allocation itself is the check.
     return {description, "kokkos " + std::to_string(rank_on_node), largest<std::size_t>};

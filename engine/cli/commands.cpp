@@ -26,10 +26,11 @@ void report_memory(const Session& session, const Problem& problem, const std::st
   const Deck& deck = problem.deck();
   try {
     const MemoryNeed need = ranks.together([&] {
-      return memory_needed(problem, deck, load_plugin(session.loader, backend, deck.run.backend_origin));
+      return memory_needed(problem, deck,
+                           load_plugin(session.loader, backend, deck.run.backend_origin));
     });
-    session.reporter.note(fmt::format("# memory on {}: {} for fields, and {} more on the host", backend,
-                                      describe_bytes(ranks.reduced(need.device, MPI_SUM)),
+    session.reporter.note(fmt::format("# memory on {}: {} for fields, and {} more on the host",
+                                      backend, describe_bytes(ranks.reduced(need.device, MPI_SUM)),
                                       describe_bytes(ranks.reduced(need.host, MPI_SUM))));
   } catch (const SharedError& error) {
     if (error.status() == exit_bad_input) throw;
@@ -53,7 +54,8 @@ int check_command(const Session& session) {
   session.ranks.together([&] {
     for (const TracerSpec& tracer : deck.tracers) {
       if (!tracer.initial.stored) continue;
-      InputField(*tracer.initial.stored, deck.grid).read(problem.block().global_box(), [](auto...) {});
+      InputField(*tracer.initial.stored, deck.grid).read(problem.block().global_box(), [](auto...) {
+      });
     }
   });
   Clock clock;
@@ -68,7 +70,8 @@ int check_command(const Session& session) {
   if (deck.run.backend == "auto" && session.loader.has(gpu_backend)) {
     report_memory(session, problem, gpu_backend);
   }
-  report_memory(session, problem, deck.run.backend == "auto" ? reference_backend : deck.run.backend);
+  report_memory(session, problem,
+                deck.run.backend == "auto" ? reference_backend : deck.run.backend);
   return 0;
 }
 
@@ -81,7 +84,8 @@ int validate_command(const Session& session) {
 int diff_command(const Session& session) {
   const Options& options = session.options;
   FileComparison comparison;
-  session.ranks.on_root([&] { comparison = compare_files(options.first_file, options.second_file); });
+  session.ranks.on_root(
+      [&] { comparison = compare_files(options.first_file, options.second_file); });
   bool differ = !comparison.mismatches.empty();
   double largest_difference = 0;
   for (const auto& [name, difference] : comparison.fields) {

@@ -46,10 +46,10 @@ void Console::progress(const Progress& progress) {
   const auto now = std::chrono::steady_clock::now();
   if (!speaks_ || now < next_progress_) return;
   next_progress_ = now + (terminal_ ? redraw_interval : log_interval);
-  const std::string line = fmt::format(
-      "{:3.0f}%  step {}, t = {:.6g}, {:.3g} cells/s, {} left", 100 * progress.fraction_done,
-      progress.step, progress.time, progress.cell_updates_per_second,
-      describe_duration(progress.seconds_left));
+  const std::string line =
+      fmt::format("{:3.0f}%  step {}, t = {:.6g}, {:.3g} cells/s, {} left",
+                  100 * progress.fraction_done, progress.step, progress.time,
+                  progress.cell_updates_per_second, describe_duration(progress.seconds_left));
   if (!terminal_) return note(line);
   std::cout << erase_line << line << std::flush;
   progress_shown_ = true;

@@ -30,12 +30,14 @@ void describe_commands(CLI::App& app, Options& options, Command& chosen) {
   CLI::Option* resume = run->add_flag(
       "--resume", options.resume, "Continue from the newest whole checkpoint, or start if none");
   run->add_flag("--overwrite", options.overwrite, "Replace earlier results")->excludes(resume);
-  with_deck(add("check", "Check a deck and its files; print it resolved, with its memory", check_command));
+  with_deck(add("check", "Check a deck and its files; print it resolved, with its memory",
+                check_command));
   with_deck(add("validate", "Compare a backend with portable in float64", validate_command));
   CLI::App* diff = add("diff", "Compare two snapshots or checkpoints", diff_command);
   diff->add_option("a", options.first_file, "A snapshot or checkpoint")->required();
   diff->add_option("b", options.second_file, "Another")->required();
-  diff->add_option("--tolerance", options.tolerance, "The largest difference that passes; default 0")
+  diff->add_option("--tolerance", options.tolerance,
+                   "The largest difference that passes; default 0")
       ->check(CLI::NonNegativeNumber);
   add("backends", "List the backends and their devices", backends_command);
   add("keys", "List the keys of a deck", keys_command);
@@ -74,8 +76,8 @@ int execute(const Command& command, const Options& options) {
   } catch (const std::exception& error) {
     // The other ranks know nothing of this, and may be waiting for this one.
     const bool alone = ranks.size() == 1;
-    std::cerr << "footpoint: " << (alone ? "" : fmt::format("rank {}: ", ranks.rank())) << error.what()
-              << std::endl;
+    std::cerr << "footpoint: " << (alone ? "" : fmt::format("rank {}: ", ranks.rank()))
+              << error.what() << std::endl;
     if (!alone) MPI_Abort(MPI_COMM_WORLD, exit_status(error));
     return exit_status(error);
   }

@@ -164,19 +164,22 @@ struct Power : peg::seq<peg::must<Operand>, peg::opt<Operation<Op::power, Token<
 template <int Change>
 struct Nest : peg::success {};
 struct Signed
-    : peg::seq<Nest<1>,
-               peg::sor<Operation<Op::negate, Token<'-'>, Signed>, peg::seq<Token<'+'>, Signed>, Power>,
-               Nest<-1>> {};
+    : peg::seq<
+          Nest<1>,
+          peg::sor<Operation<Op::negate, Token<'-'>, Signed>, peg::seq<Token<'+'>, Signed>, Power>,
+          Nest<-1>> {};
 struct Product : peg::seq<Signed, peg::star<peg::sor<Operation<Op::multiply, Token<'*'>, Signed>,
-                                                     Operation<Op::divide, Token<'/'>, Signed>>>> {};
+                                                     Operation<Op::divide, Token<'/'>, Signed>>>> {
+};
 struct Sum : peg::seq<Product, peg::star<peg::sor<Operation<Op::add, Token<'+'>, Product>,
-                                                  Operation<Op::subtract, Token<'-'>, Product>>>> {};
-struct Relation : peg::sor<Operation<Op::less_equal, Token<'<', '='>, Sum>,
-                           Operation<Op::greater_equal, Token<'>', '='>, Sum>,
-                           Operation<Op::equal, Token<'=', '='>, Sum>,
-                           Operation<Op::not_equal, Token<'!', '='>, Sum>,
-                           Operation<Op::less, Token<'<'>, Sum>,
-                           Operation<Op::greater, Token<'>'>, Sum>> {};
+                                                  Operation<Op::subtract, Token<'-'>, Product>>>> {
+};
+struct Relation
+    : peg::sor<Operation<Op::less_equal, Token<'<', '='>, Sum>,
+               Operation<Op::greater_equal, Token<'>', '='>, Sum>,
+               Operation<Op::equal, Token<'=', '='>, Sum>,
+               Operation<Op::not_equal, Token<'!', '='>, Sum>, Operation<Op::less, Token<'<'>, Sum>,
+               Operation<Op::greater, Token<'>'>, Sum>> {};
 struct NoChain : peg::not_at<peg::one<'<', '>'>> {};
 struct Comparison : peg::seq<Sum, peg::opt<Relation, peg::must<NoChain>>> {};
 struct Whole : peg::seq<Blanks, Comparison, peg::must<peg::eof>> {};

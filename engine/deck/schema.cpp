@@ -16,7 +16,8 @@ constexpr std::size_t most_tracers = 4096;
 std::vector<Value> per_axis(const Value& value, const Grid& grid) {
   std::vector<Value> items = value.list();
   if (static_cast<int>(items.size()) != grid.dimensions) {
-    value.fail(fmt::format("expected {} numbers, as in cells, not {}", grid.dimensions, items.size()));
+    value.fail(
+        fmt::format("expected {} numbers, as in cells, not {}", grid.dimensions, items.size()));
   }
   return items;
 }
@@ -92,7 +93,8 @@ FieldSpec read_field(const Value& value, const Draft& draft,
   const std::filesystem::path file = usual_file && !value.find("file")
                                          ? *usual_file
                                          : draft.directory / value.at("file").nonempty_text();
-  return {Expression(), FileVariable{file, value.at("variable").nonempty_text(), frame, value.origin()}};
+  return {Expression(),
+          FileVariable{file, value.at("variable").nonempty_text(), frame, value.origin()}};
 }
 
 template <int Axis>
@@ -127,9 +129,10 @@ void begin_tracer(const Value& value, const std::string& name, Draft& draft) {
   const auto first = static_cast<unsigned char>(name.empty() ? ' ' : name.front());
   if ((std::isalnum(first) == 0 && first != '_' && first < 128) || name.back() == ' ' ||
       name.size() > longest_name || !std::all_of(name.begin(), name.end(), usable)) {
-    value.fail(fmt::format("a tracer's name starts with a letter, digit or _, has at most {} bytes "
-                           "and holds no / or :",
-                           longest_name));
+    value.fail(
+        fmt::format("a tracer's name starts with a letter, digit or _, has at most {} bytes "
+                    "and holds no / or :",
+                    longest_name));
   }
   for (const char* taken : {"x", "y", "z", "time", "u", "v", "w"}) {
     if (name == taken) value.fail(fmt::format("snapshots keep the name '{}' for themselves", name));

@@ -22,12 +22,13 @@ struct Key {
   const char* fallback;  ///< a TOML value, `required` or `optional`
   const char* meaning;
   void (*read)(const Value&, Draft&);
-  const char* rival = nullptr;  ///< if given, cancels this key's default; --set of this key removes it
+  const char* rival =
+      nullptr;  ///< if given, cancels this key's default; --set of this key removes it
 };
 
 struct Section {
   const char* name;
-  std::vector<Key> keys;                 ///< read in this order
+  std::vector<Key> keys;                          ///< read in this order
   void (*check)(const Value&, Draft&) = nullptr;  ///< rules that span keys
   /// If set, the section holds any number of named tables, and this starts each.
   void (*begin_named)(const Value&, const std::string& name, Draft&) = nullptr;

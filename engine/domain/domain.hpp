@@ -17,7 +17,9 @@ struct Domain {
   Layout layout;
 
   const Grid& grid() const { return block.grid; }
-  HostField host_field() const { return {precision, static_cast<std::size_t>(layout.interior().count())}; }
+  HostField host_field() const {
+    return {precision, static_cast<std::size_t>(layout.interior().count())};
+  }
 
   /// Copy the cells of one field, through a `scratch` field whose values are lost.
   void download(const Fields& field, const Fields& scratch, HostField& host) const {

@@ -39,9 +39,9 @@ std::string FaultMonitor::describe(std::uint64_t key) const {
     what = fmt::format("tracer '{}' is not finite",
                        tracer_names_.at(subject - FaultSink::tracer_not_finite));
   } else {
-    what = fmt::format("velocity {} {}", component_names[subject % 3],
-                       subject < FaultSink::velocity_too_fast ? "is not finite"
-                                                              : "is too fast for the step");
+    what = fmt::format(
+        "velocity {} {}", component_names[subject % 3],
+        subject < FaultSink::velocity_too_fast ? "is not finite" : "is too fast for the step");
   }
   return fmt::format("{} at step {}, in {}", what, step, describe_cell(domain_.grid(), cell));
 }

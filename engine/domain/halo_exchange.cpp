@@ -75,8 +75,9 @@ void HaloExchange::fill_outer(const Fields& fields, int axis, const OpenFaces& o
   const int depth = axis == 0 ? row_ghosts(domain_.layout) : halo;
   domain_.backend.launch(CopyGhosts{fields, domain_.block, axis}, slots(depth, outer));
 
-  const Box open =
-      slots(halo, [&](int side) { return outer(side) && domain_.grid().faces[axis][side] == Face::open; });
+  const Box open = slots(halo, [&](int side) {
+    return outer(side) && domain_.grid().faces[axis][side] == Face::open;
+  });
   if (open_faces && open.count() > 0) open_faces(axis, open);
 }
 

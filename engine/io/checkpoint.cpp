@@ -35,9 +35,9 @@ std::string dataset_name(const std::string& tracer) {
 
 }  // namespace
 
-void write_checkpoint(const Communicator& ranks, const std::filesystem::path& path, const Deck& deck,
-                      const Block& block, const SnapshotTime& when, const std::string& state,
-                      const TracerReader& tracer) {
+void write_checkpoint(const Communicator& ranks, const std::filesystem::path& path,
+                      const Deck& deck, const Block& block, const SnapshotTime& when,
+                      const std::string& state, const TracerReader& tracer) {
   ParallelFile file(ranks, path);
   file.set_attribute(file.root(), "format", std::string(checkpoint_format));
   file.set_attribute(file.root(), "format_version", checkpoint_version);
@@ -76,7 +76,8 @@ CheckpointReader::CheckpointReader(const Communicator& ranks, const std::filesys
   });
 }
 
-void CheckpointReader::read(const std::string& tracer, const Block& block, HostField& values) const {
+void CheckpointReader::read(const std::string& tracer, const Block& block,
+                            HostField& values) const {
   const std::int64_t expected = ranks_.together([&] {
     const hdf5::Handle dataset(H5Dopen2(file_, dataset_name(tracer).c_str(), H5P_DEFAULT));
     if (hdf5::shape_of(dataset) != hdf5::shape_of(block.grid)) {

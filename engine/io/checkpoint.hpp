@@ -9,9 +9,9 @@ inline constexpr const char* checkpoint_format = "footpoint checkpoint";
 inline constexpr const char* checkpoint_group = "tracers";
 
 /// Collective. `state` is whatever the run needs besides its deck and its tracers.
-void write_checkpoint(const Communicator& ranks, const std::filesystem::path& path, const Deck& deck,
-                      const Block& block, const SnapshotTime& when, const std::string& state,
-                      const TracerReader& tracer);
+void write_checkpoint(const Communicator& ranks, const std::filesystem::path& path,
+                      const Deck& deck, const Block& block, const SnapshotTime& when,
+                      const std::string& state, const TracerReader& tracer);
 
 /// Reads a checkpoint on any number of ranks. Every method is collective, and throws a SharedError
 /// whose status is exit_failure if the file is damaged.

@@ -32,8 +32,12 @@ class ResultFile {
 
   const Deck& deck() const { return deck_; }
   double time() const { return time_; }
-  bool has(const std::string& name) const { return H5Lexists(fields_, name.c_str(), H5P_DEFAULT) > 0; }
-  Handle open(const std::string& name) const { return Handle(H5Dopen2(fields_, name.c_str(), H5P_DEFAULT)); }
+  bool has(const std::string& name) const {
+    return H5Lexists(fields_, name.c_str(), H5P_DEFAULT) > 0;
+  }
+  Handle open(const std::string& name) const {
+    return Handle(H5Dopen2(fields_, name.c_str(), H5P_DEFAULT));
+  }
 
  private:
   double snapshot_time() const {
@@ -83,7 +87,8 @@ FileComparison compare_files(const std::filesystem::path& a, const std::filesyst
     result.mismatches.emplace_back("the coordinates differ");
   }
   if (first.time() != second.time()) {
-    result.mismatches.push_back(fmt::format("the times differ: {} and {}", first.time(), second.time()));
+    result.mismatches.push_back(
+        fmt::format("the times differ: {} and {}", first.time(), second.time()));
   }
   for (const TracerSpec& tracer : first.deck().tracers) {
     if (second.has(tracer.name)) {

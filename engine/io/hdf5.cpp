@@ -128,7 +128,8 @@ std::int64_t integer_attribute(hid_t object, const char* name) {
   return read_number<std::int64_t>(object, name, H5T_NATIVE_INT64);
 }
 
-Selection::Selection(hid_t dataset, const Box& box, int dimensions) : in_file(H5Dget_space(dataset)) {
+Selection::Selection(hid_t dataset, const Box& box, int dimensions)
+    : in_file(H5Dget_space(dataset)) {
   const std::size_t rank = check(H5Sget_simple_extent_ndims(in_file));
   Shape start(rank, 0);
   Shape count(rank, 1);

@@ -36,7 +36,8 @@ History::History(std::filesystem::path path, const std::vector<std::string>& col
   std::ifstream earlier(path_);
   for (std::string line; std::getline(earlier, line);) {
     std::int64_t step = 0;
-    const bool is_row = std::from_chars(line.data(), line.data() + line.size(), step).ec == std::errc{};
+    const bool is_row =
+        std::from_chars(line.data(), line.data() + line.size(), step).ec == std::errc{};
     if (is_row && step <= last_kept_step) text += line + '\n';
   }
   write_text_file(path_, text);

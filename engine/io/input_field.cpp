@@ -32,7 +32,8 @@ int identify(const NetcdfVariable& variable, const Dimension& dimension) {
 std::string describe(const std::vector<Dimension>& dimensions) {
   std::vector<std::string> parts;
   parts.reserve(dimensions.size());
-  for (const auto& [name, length] : dimensions) parts.push_back(fmt::format("{} = {}", name, length));
+  for (const auto& [name, length] : dimensions)
+    parts.push_back(fmt::format("{} = {}", name, length));
   return fmt::format("({})", fmt::join(parts, ", "));
 }
 
@@ -106,7 +107,8 @@ void InputField::check_coordinates(int axis, const Dimension& dimension) {
   const double step = (values.back() - values.front()) / static_cast<double>(values.size() - 1);
   for (std::size_t n = 1; n < values.size(); ++n) {
     if (std::fabs(values[n] - values[n - 1] - step) > 0.01 * std::fabs(step)) {
-      throw InputError("'{}' is unevenly spaced; resample the file to an even grid", dimension.name);
+      throw InputError("'{}' is unevenly spaced; resample the file to an even grid",
+                       dimension.name);
     }
   }
   descending_[axis] = step < 0;

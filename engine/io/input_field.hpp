@@ -8,7 +8,8 @@
 
 namespace footpoint {
 
-/// A variable in a file, matched to the grid. Failures are thrown as InputError, at the deck's line.
+/// A variable in a file, matched to the grid. Failures are thrown as InputError, at the deck's
+/// line.
 class InputField {
  public:
   InputField(FileVariable source, const Grid& grid);

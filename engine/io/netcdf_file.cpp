@@ -182,7 +182,8 @@ NetcdfFile::NetcdfFile(const std::filesystem::path& path) : path_(path) {
   // An absolute path is never taken for a URL.
   const int status = nc_open(std::filesystem::canonical(path).c_str(), NC_NOWRITE, &id_);
   if (status != NC_NOERR) {
-    throw InputError("{} is not a whole NetCDF or HDF5 file ({})", path.string(), nc_strerror(status));
+    throw InputError("{} is not a whole NetCDF or HDF5 file ({})", path.string(),
+                     nc_strerror(status));
   }
   int format = 0;
   nc_inq_format(id_, &format);

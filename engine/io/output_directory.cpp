@@ -102,7 +102,8 @@ void OutputDirectory::remove_after(std::int64_t step, std::size_t snapshots) con
 
 void OutputDirectory::keep_newest_checkpoints(std::size_t count) const {
   const std::vector<std::int64_t> steps = checkpoint_steps();
-  for (std::size_t n = steps.size(); n > count; --n) fs::remove(path_ / checkpoint_name(steps[n - 1]));
+  for (std::size_t n = steps.size(); n > count; --n)
+    fs::remove(path_ / checkpoint_name(steps[n - 1]));
 }
 
 }  // namespace footpoint

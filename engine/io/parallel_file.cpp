@@ -19,7 +19,8 @@ constexpr unsigned tracked_order = H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED
 void reserve(const std::filesystem::path& file, std::uint64_t bytes) {
   constexpr std::uint64_t metadata = 1 << 16;
   const Descriptor descriptor(file, O_WRONLY | O_CREAT);
-  if (fallocate(descriptor.get(), FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(bytes + metadata)) != 0 &&
+  if (fallocate(descriptor.get(), FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(bytes + metadata)) !=
+          0 &&
       errno != EOPNOTSUPP && errno != ENOSYS) {
     throw RunError("{}", std::strerror(errno));
   }

@@ -80,13 +80,16 @@ std::string series_index(const Deck& deck, const std::vector<double>& times) {
   const Grid& grid = deck.grid;
   const std::string shape = fmt::format("{} {} {}", grid.cells[2], grid.cells[1], grid.cells[0]);
   pugi::xml_document document;
-  const pugi::xml_node domain = add_element(document, "Xdmf", {{"Version", "2.0"}}).append_child("Domain");
-  const pugi::xml_node series = add_element(
-      domain, "Grid", {{"Name", "series"}, {"GridType", "Collection"}, {"CollectionType", "Temporal"}});
+  const pugi::xml_node domain =
+      add_element(document, "Xdmf", {{"Version", "2.0"}}).append_child("Domain");
+  const pugi::xml_node series =
+      add_element(domain, "Grid",
+                  {{"Name", "series"}, {"GridType", "Collection"}, {"CollectionType", "Temporal"}});
 
   for (std::size_t index = 0; index < times.size(); ++index) {
     const std::string file = snapshot_name(index);
-    const pugi::xml_node state = add_element(series, "Grid", {{"Name", "grid"}, {"GridType", "Uniform"}});
+    const pugi::xml_node state =
+        add_element(series, "Grid", {{"Name", "grid"}, {"GridType", "Uniform"}});
     add_element(state, "Time", {{"Value", fmt::format("{}", times[index])}});
     add_element(state, "Topology", {{"TopologyType", "3DRectMesh"}, {"Dimensions", shape}});
     const pugi::xml_node geometry = add_element(state, "Geometry", {{"GeometryType", "VXVYVZ"}});
@@ -96,9 +99,10 @@ std::string series_index(const Deck& deck, const std::vector<double>& times) {
     }
     if (grid.dimensions == 2) add_data(geometry, "XML", "1", Precision::float64, "0");
     for (const TracerSpec& tracer : deck.tracers) {
-      add_data(add_element(state, "Attribute",
-                           {{"Name", tracer.name}, {"AttributeType", "Scalar"}, {"Center", "Node"}}),
-               "HDF", shape, deck.run.precision, fmt::format("{}:/{}", file, tracer.name));
+      add_data(
+          add_element(state, "Attribute",
+                      {{"Name", tracer.name}, {"AttributeType", "Scalar"}, {"Center", "Node"}}),
+          "HDF", shape, deck.run.precision, fmt::format("{}:/{}", file, tracer.name));
     }
   }
   std::ostringstream text;

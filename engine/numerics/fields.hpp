@@ -15,10 +15,7 @@ struct Layout {
 
   Box interior() const { return {{}, cells}; }
 
-  Box padded() const {
-    return {{-halo[0], -halo[1], -halo[2]},
-            shifted(cells, halo)};
-  }
+  Box padded() const { return {{-halo[0], -halo[1], -halo[2]}, shifted(cells, halo)}; }
 
   FOOTPOINT_INLINE std::int64_t position(const Index3& cell) const {
     return origin + std::int64_t{cell[2]} * plane + std::int64_t{cell[1]} * row + cell[0];

@@ -36,9 +36,7 @@ struct Block {
   Index3 first;
   Index3 cells;
 
-  Box global_box() const {
-    return {first, shifted(first, cells)};
-  }
+  Box global_box() const { return {first, shifted(first, cells)}; }
 
   FOOTPOINT_INLINE int global_index(int axis, int local) const {
     return grid.inside(axis, first[axis] + local);

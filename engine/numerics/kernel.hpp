@@ -19,11 +19,15 @@ using Kernel = std::variant<AddErrorBound, Advect, CheckFinite, CopyBox, CopyGho
 /// A plain kernel is called as `kernel(device, cell)`. A column kernel is called as
 /// `kernel.column<Length>(device, first, count)`, for `count <= Length` cells along its axis.
 template <class K>
-concept ColumnKernel = requires { K::column_axis; };
+concept ColumnKernel = requires {
+  K::column_axis;
+};
 
 /// Called as `kernel(device, cell, tally)`. The total is left in device memory, at `result`.
 template <class K>
-concept ReductionKernel = requires { typename K::Result; };
+concept ReductionKernel = requires {
+  typename K::Result;
+};
 
 /// Calls `launch` with the functor that runs `kernel`, its options made compile-time constants.
 template <class Launch>

@@ -27,8 +27,9 @@ Problem::Problem(Deck deck, const Communicator& ranks)
       velocity_(deck_, ranks, block_),
       planner_(deck_.time, velocity_),
       reach_(planner_.reach()),
-      layout_(ranks.together(
-          [&] { return make_layout(block_, Transport::halo_for(reach_, deck_)); })) {}
+      layout_(
+          ranks.together([&] { return make_layout(block_, Transport::halo_for(reach_, deck_)); })) {
+}
 
 double Problem::next_output(double time) const {
   constexpr double rounding = 1e-9;

@@ -32,7 +32,8 @@ double available_host_bytes() {
   return bytes;
 }
 
-void require_fit(const Problem& problem, double needed, double available, const std::string& where) {
+void require_fit(const Problem& problem, double needed, double available,
+                 const std::string& where) {
   problem.ranks().together([&] {
     if (needed <= available) return;
     const Grid& grid = problem.deck().grid;
@@ -57,8 +58,8 @@ Plugin& load_plugin(PluginLoader& loader, const std::string& name, const std::st
   }
 }
 
-BackendChoice choose_backend(PluginLoader& loader, const Communicator& ranks, const std::string& name,
-                             const std::string& origin) {
+BackendChoice choose_backend(PluginLoader& loader, const Communicator& ranks,
+                             const std::string& name, const std::string& origin) {
   if (name == "auto") {
     try {
       return choose_backend(loader, ranks, gpu_backend, origin);
@@ -104,18 +105,21 @@ void require_room(const Problem& problem, const std::vector<Tenant>& tenants) {
     if (device.identity.empty()) {
       host += need.device;
     } else {
-      require_fit(problem, on_device[device.identity] += ranks.sum_on_node(need.device, device.identity),
+      require_fit(problem,
+                  on_device[device.identity] += ranks.sum_on_node(need.device, device.identity),
                   static_cast<double>(device.free_bytes), device.description);
     }
     ranks.together([&] {
       const Deck& deck = tenant.deck;
-      const int limit = backend.plugin->traits(deck.run.precision, deck.grid.dimensions).longest_side;
+      const int limit =
+          backend.plugin->traits(deck.run.precision, deck.grid.dimensions).longest_side;
       for (int axis = 0; axis < 3; ++axis) {
         const int side = problem.layout().padded().extent(axis);
         if (side <= limit) continue;
-        throw InputError("{} holds at most {} cells along an axis on each rank, ghost cells "
-                         "included, and {} has {}; use more ranks",
-                         backend.name, limit, axis_names[axis], side);
+        throw InputError(
+            "{} holds at most {} cells along an axis on each rank, ghost cells "
+            "included, and {} has {}; use more ranks",
+            backend.name, limit, axis_names[axis], side);
       }
     });
   }

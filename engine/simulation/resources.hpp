@@ -19,8 +19,8 @@ struct BackendChoice {
 Plugin& load_plugin(PluginLoader& loader, const std::string& name, const std::string& origin);
 
 /// Collective.
-BackendChoice choose_backend(PluginLoader& loader, const Communicator& ranks, const std::string& name,
-                             const std::string& origin);
+BackendChoice choose_backend(PluginLoader& loader, const Communicator& ranks,
+                             const std::string& name, const std::string& origin);
 
 /// In bytes, on one rank.
 struct MemoryNeed {

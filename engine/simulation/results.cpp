@@ -13,7 +13,8 @@ constexpr std::size_t checkpoints_kept = 2;
 std::vector<std::string> history_columns(const Deck& deck) {
   std::vector<std::string> columns{"time", "dt", "cfl"};
   for (const TracerSpec& tracer : deck.tracers) {
-    for (const char* quantity : {"_mass", "_min", "_max"}) columns.push_back(tracer.name + quantity);
+    for (const char* quantity : {"_mass", "_min", "_max"})
+      columns.push_back(tracer.name + quantity);
   }
   return columns;
 }
@@ -36,14 +37,16 @@ Results::Results(const Problem& problem, Start start, Reporter& reporter)
     if (!std::filesystem::exists(path_)) return;
     directory_.claim();
     if (start == Start::fresh && directory_.holds_results()) {
-      throw InputError("{} already holds results; continue them with --resume, replace them with "
-                       "--overwrite, or choose another output.directory",
-                       path_.string());
+      throw InputError(
+          "{} already holds results; continue them with --resume, replace them with "
+          "--overwrite, or choose another output.directory",
+          path_.string());
     }
     for (const FileVariable& input : file_variables(deck_)) {
       if (!directory_.owns(input.file)) continue;
-      throw InputError("{}: this run would replace its own input, {}; choose another output.directory",
-                       input.origin, input.file.string());
+      throw InputError(
+          "{}: this run would replace its own input, {}; choose another output.directory",
+          input.origin, input.file.string());
     }
   });
 }
@@ -62,16 +65,17 @@ std::optional<RunState> Results::restore(Simulation& simulation) {
     const std::filesystem::path file = path_ / checkpoint_name(step);
     try {
       RunState state = restore_from(file, simulation);
-      reporter_.note(fmt::format("resuming from {} at t = {:.6g}", file.string(), state.clock.time));
+      reporter_.note(
+          fmt::format("resuming from {} at t = {:.6g}", file.string(), state.clock.time));
       return state;
     } catch (const SharedError& error) {
       if (error.status() == exit_bad_input) throw;
       reporter_.note(fmt::format("{} is damaged: {}", file.string(), error.what()));
     }
   }
-  throw SharedError(exit_failure,
-                    fmt::format("every checkpoint in {} is damaged; --overwrite starts afresh",
-                                path_.string()));
+  throw SharedError(
+      exit_failure,
+      fmt::format("every checkpoint in {} is damaged; --overwrite starts afresh", path_.string()));
 }
 
 RunState Results::restore_from(const std::filesystem::path& file, Simulation& simulation) const {
@@ -130,7 +134,8 @@ void Results::write_snapshot(Simulation& simulation, const RunState& state) {
     write_text_file(path_ / series_name, series_index(deck_, times));
     history_->flush();
   });
-  reporter_.note(fmt::format("step {}, t = {:.6g}: wrote {}", clock.step, clock.time, file.string()));
+  reporter_.note(
+      fmt::format("step {}, t = {:.6g}: wrote {}", clock.step, clock.time, file.string()));
 
   for (std::size_t n = 0; n < deck_.tracers.size(); ++n) {
     const TracerSpec& tracer = deck_.tracers[n];
@@ -149,7 +154,8 @@ void Results::write_checkpoint(Simulation& simulation, const RunState& state) {
   footpoint::write_checkpoint(ranks_, file, deck_, problem_.block(), {clock.step, clock.time},
                               serialise(state), reader_of(simulation));
   ranks_.on_root([&] { directory_.keep_newest_checkpoints(checkpoints_kept); });
-  reporter_.note(fmt::format("step {}, t = {:.6g}: wrote {}", clock.step, clock.time, file.string()));
+  reporter_.note(
+      fmt::format("step {}, t = {:.6g}: wrote {}", clock.step, clock.time, file.string()));
 }
 
 void Results::write_summary(const std::string& json) {

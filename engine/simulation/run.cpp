@@ -34,7 +34,8 @@ class Run {
     watch_.switch_to("output");
     // A stop is off the schedule: it is written but not recorded, so a resumed run replaces it.
     if (state_.history_step != state_.clock.step) results_.add_history_row(*simulation_, state_);
-    if (state_.snapshot_times.back() != state_.clock.time) results_.write_snapshot(*simulation_, state_);
+    if (state_.snapshot_times.back() != state_.clock.time)
+      results_.write_snapshot(*simulation_, state_);
     if (checkpoint_step_ != state_.clock.step) checkpoint();
     summarise();
   }
@@ -52,7 +53,8 @@ class Run {
     }
     first_ = state_.clock;
     // A velocity that cannot be followed should stop the run before earlier results are removed.
-    if (Clock trial = first_; !finished()) problem_.planner().next(trial, problem_.next_output(trial.time));
+    if (Clock trial = first_; !finished())
+      problem_.planner().next(trial, problem_.next_output(trial.time));
     watch_.switch_to("output");
     results_.open(state_);
     if (state_.snapshot_times.empty()) {
@@ -95,9 +97,9 @@ class Run {
     problem_.ranks().reduce(std::span<double>(seconds), MPI_MAX);
     const auto [elapsed, since_checkpoint, stepping] = seconds;
     const auto steps = static_cast<double>(steps_taken());
-    next_poll_ = steps_taken() + static_cast<std::int64_t>(std::clamp<double>(
-                                     poll_interval * steps / stepping, 1,
-                                     FaultMonitor::most_steps_unchecked));
+    next_poll_ = steps_taken() +
+                 static_cast<std::int64_t>(std::clamp<double>(poll_interval * steps / stepping, 1,
+                                                              FaultMonitor::most_steps_unchecked));
     out_of_time_ = elapsed >= 60 * deck_.run.max_minutes.value_or(HUGE_VAL);
 
     const Clock& clock = state_.clock;
@@ -152,9 +154,10 @@ class Run {
       summary["errors"][name] = {{"l1", error.l1}, {"l2", error.l2}, {"max", error.max}};
     }
     results_.write_summary(summary.dump(2) + '\n');
-    reporter_.note(fmt::format("{} at step {}, t = {:.6g}, in {:.3g} s; {:.3g} cell updates a second{}",
-                               status, state_.clock.step, state_.clock.time, watch_.elapsed(),
-                               rate(seconds["stepping"]), finished() ? "" : "; continue with --resume"));
+    reporter_.note(
+        fmt::format("{} at step {}, t = {:.6g}, in {:.3g} s; {:.3g} cell updates a second{}",
+                    status, state_.clock.step, state_.clock.time, watch_.elapsed(),
+                    rate(seconds["stepping"]), finished() ? "" : "; continue with --resume"));
   }
 
   Stopwatch watch_{"start_up"};

@@ -32,7 +32,8 @@ std::unique_ptr<Simulation> Simulation::create(const Problem& problem, const Dec
   // Allocation can fail on one rank alone, so the constructor makes no collective call.
   auto simulation = problem.ranks().together(
       [&] { return std::unique_ptr<Simulation>(new Simulation(problem, deck, plugin)); });
-  simulation->velocity_.load(simulation->halo_, simulation->transport_.scratch(), simulation->host_);
+  simulation->velocity_.load(simulation->halo_, simulation->transport_.scratch(),
+                             simulation->host_);
   return simulation;
 }
 
@@ -44,7 +45,8 @@ void Simulation::set_initial_state() {
         domain_.ranks.together([&] { read_block(*initial.stored, domain_.block, values); });
       });
     } else {
-      DeviceFormula(domain_, initial.expression).evaluate(0, transport_.tracers_to_change().slice(n));
+      DeviceFormula(domain_, initial.expression)
+          .evaluate(0, transport_.tracers_to_change().slice(n));
     }
   }
   backend_->launch(CheckFinite{transport_.tracers(), faults_.sink(0)}, domain_.layout.interior());

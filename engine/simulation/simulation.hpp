@@ -12,7 +12,8 @@ namespace footpoint {
 class Simulation {
  public:
   /// `deck` may differ from the problem's own in its tracers and precision, and must outlive this.
-  static std::unique_ptr<Simulation> create(const Problem& problem, const Deck& deck, Plugin& plugin);
+  static std::unique_ptr<Simulation> create(const Problem& problem, const Deck& deck,
+                                            Plugin& plugin);
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
 

@@ -25,7 +25,8 @@ Arithmetic arithmetic_in(const BackendTraits& traits) {
   // Both sides round, so in float64 the reference's own errors count as much again.
   const double rounding =
       (std::numeric_limits<Real>::epsilon() + std::numeric_limits<double>::epsilon()) / 2;
-  return {rounding, std::numeric_limits<Real>::min(), traits.velocity_level, traits.velocity_weight};
+  return {rounding, std::numeric_limits<Real>::min(), traits.velocity_level,
+          traits.velocity_weight};
 }
 
 class Validation {
@@ -45,10 +46,10 @@ class Validation {
     reporter_.note("backend: " + tested_backend_.describe(precision));
     reporter_.note("reference: " + reference_backend_.describe(Precision::float64));
     reporter_.note("grid: " + problem_.describe());
-    reporter_.note(fmt::format("tolerances: summed over the steps, from rounding to {:.1e}, velocity "
-                               "stored to {:.1e} of its bound and weighted to {:.1e} cell",
-                               arithmetic_.rounding, arithmetic_.velocity_level,
-                               arithmetic_.velocity_weight));
+    reporter_.note(
+        fmt::format("tolerances: summed over the steps, from rounding to {:.1e}, velocity "
+                    "stored to {:.1e} of its bound and weighted to {:.1e} cell",
+                    arithmetic_.rounding, arithmetic_.velocity_level, arithmetic_.velocity_weight));
     tested_ = Simulation::create(problem_, deck_, *tested_backend_.plugin);
     reference_ = Simulation::create(problem_, reference_deck_, *reference_backend_.plugin);
   }
@@ -56,9 +57,9 @@ class Validation {
   bool execute() {
     tested_->set_initial_state();
     reference_->set_initial_state();
-    reporter_.note(fmt::format("{:>10} {:>8} {:>10} {:>10} {:>10} {:>10} {:>10} {:>10}  {:4}  {}", "time",
-                               "step", "L1", "tolerance", "L2", "tolerance", "max", "tolerance", "",
-                               "tracer"));
+    reporter_.note(fmt::format("{:>10} {:>8} {:>10} {:>10} {:>10} {:>10} {:>10} {:>10}  {:4}  {}",
+                               "time", "step", "L1", "tolerance", "L2", "tolerance", "max",
+                               "tolerance", "", "tracer"));
     const Stopwatch watch("stepping");
     const double end = deck_.time.end;
     bool passed = true;
@@ -66,7 +67,8 @@ class Validation {
       const double target = problem_.next_output(clock_.time);
       take_step(target);
       const double seconds = problem_.ranks().reduced(watch.elapsed(), MPI_MAX);
-      done = clock_.time >= end || clock_.step >= deck_.run.max_steps.value_or(largest<std::int64_t>) ||
+      done = clock_.time >= end ||
+             clock_.step >= deck_.run.max_steps.value_or(largest<std::int64_t>) ||
              seconds >= 60 * deck_.run.max_minutes.value_or(HUGE_VAL);
       const double updates =
           static_cast<double>(deck_.grid.box().count()) * static_cast<double>(clock_.step);
@@ -85,13 +87,15 @@ class Validation {
   void take_step(double target) {
     const Step step = problem_.planner().next(clock_, target);
     tested_->advance(clock_, step);
-    reference_->advance(clock_, step, [&](const Domain& domain, const Fields& fields, const Step& substep) {
-      for (int n = 0; n < tracers(); ++n) {
-        domain.backend.launch(AddErrorBound{fields.slice(n), fields.slice(tracers() + n),
-                                            substep.travel(), arithmetic_, deck_.grid.dimensions},
-                              domain.layout.interior());
-      }
-    });
+    reference_->advance(clock_, step,
+                        [&](const Domain& domain, const Fields& fields, const Step& substep) {
+                          for (int n = 0; n < tracers(); ++n) {
+                            domain.backend.launch(
+                                AddErrorBound{fields.slice(n), fields.slice(tracers() + n),
+                                              substep.travel(), arithmetic_, deck_.grid.dimensions},
+                                domain.layout.interior());
+                          }
+                        });
     clock_.advance(step);
     tested_->check();
     reference_->check();
@@ -108,9 +112,9 @@ class Validation {
       const Norms allowed = bound.norms_over(problem_.ranks());
       passed = passed && found.within(allowed);
       reporter_.note(fmt::format(
-          "{:10.6g} {:8} {:10.2e} {:10.2e} {:10.2e} {:10.2e} {:10.2e} {:10.2e}  {:4}  {}", clock_.time,
-          clock_.step, found.l1, allowed.l1, found.l2, allowed.l2, found.max, allowed.max,
-          found.within(allowed) ? "ok" : "FAIL", deck_.tracers[n].name));
+          "{:10.6g} {:8} {:10.2e} {:10.2e} {:10.2e} {:10.2e} {:10.2e} {:10.2e}  {:4}  {}",
+          clock_.time, clock_.step, found.l1, allowed.l1, found.l2, allowed.l2, found.max,
+          allowed.max, found.within(allowed) ? "ok" : "FAIL", deck_.tracers[n].name));
     }
     return passed;
   }

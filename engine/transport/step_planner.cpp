@@ -143,9 +143,10 @@ void StepPlanner::require_usable(const Peaks& peaks, const Clock& clock) const {
   } else {
     return;
   }
-  throw SharedError(exit_failure, fmt::format("velocity {} {} at step {} (t = {:.6g}), in {}",
-                                              component_names[axis], what, clock.step + 1, peak.time,
-                                              describe_cell(velocity_.grid(), peak.cell)));
+  throw SharedError(
+      exit_failure,
+      fmt::format("velocity {} {} at step {} (t = {:.6g}), in {}", component_names[axis], what,
+                  clock.step + 1, peak.time, describe_cell(velocity_.grid(), peak.cell)));
 }
 
 }  // namespace footpoint

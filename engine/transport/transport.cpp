@@ -41,8 +41,9 @@ void Transport::fill_ghosts(const Step& step, const FaultSink& faults) {
 }
 
 void Transport::advect(const Step& step, const FaultSink& faults) {
-  domain_.backend.launch(Advect{tracers(), scratch(), step.travel(), deck_.scheme, faults, halo_.wrap_depth()},
-                         domain_.layout.interior());
+  domain_.backend.launch(
+      Advect{tracers(), scratch(), step.travel(), deck_.scheme, faults, halo_.wrap_depth()},
+      domain_.layout.interior());
   std::swap(current_, next_);
   rows_wrapped_ = halo_.wrap_depth() > 0;
 }

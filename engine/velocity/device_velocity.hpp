@@ -12,8 +12,8 @@ class DeviceVelocity {
   /// What one write depends on.
   struct Request {
     double time = 0;
-    Vec3<double> bound;    ///< in cells per unit time; stored values are fractions of it
-    Vec3<double> allowed;  ///< the speed that the halo can serve
+    Vec3<double> bound;     ///< in cells per unit time; stored values are fractions of it
+    Vec3<double> allowed;   ///< the speed that the halo can serve
     std::int64_t pass = 0;  ///< the number of advections before this one
   };
 

@@ -25,7 +25,8 @@ Interval at_corners(Op op, const Interval& a, const Interval& b = {}) {
     return apply(op, operands);
   };
   if (operand_count(op) == 1) return hull({value(a.low, 0), value(a.high, 0)});
-  return hull({value(a.low, b.low), value(a.low, b.high), value(a.high, b.low), value(a.high, b.high)});
+  return hull(
+      {value(a.low, b.low), value(a.low, b.high), value(a.high, b.low), value(a.high, b.high)});
 }
 
 Interval absolute(const Interval& a) {
@@ -107,7 +108,8 @@ Interval apply(Op op, const Interval* operand) {
     case Op::divide: return operand[1].contains(0) ? everything : at_corners(op, a, operand[1]);
     case Op::power: return power(a, operand[1]);
     case Op::atan2:
-      return a.contains(0) && operand[1].low <= 0 ? Interval{-pi, pi} : at_corners(op, a, operand[1]);
+      return a.contains(0) && operand[1].low <= 0 ? Interval{-pi, pi}
+                                                  : at_corners(op, a, operand[1]);
     case Op::select: return choose(a, operand[1], operand[2]);
     default: return compare(op, a, operand[1]);
   }

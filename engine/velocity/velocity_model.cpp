@@ -10,10 +10,11 @@ namespace {
 Peak scan_file(const FileVariable& variable, const Communicator& ranks, const Block& block) {
   Peak peak;
   ranks.together([&] {
-    InputField(variable, block.grid).read(block.global_box(), [&](const Index3& cell, double value) {
-      const double size = std::isnan(value) ? HUGE_VAL : std::fabs(value);
-      if (size > peak.bound) peak = {size, cell, 0};
-    });
+    InputField(variable, block.grid)
+        .read(block.global_box(), [&](const Index3& cell, double value) {
+          const double size = std::isnan(value) ? HUGE_VAL : std::fabs(value);
+          if (size > peak.bound) peak = {size, cell, 0};
+        });
   });
   const Box cells = block.grid.box();
   const double bound = ranks.reduced(peak.bound, MPI_MAX);

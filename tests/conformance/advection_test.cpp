@@ -26,7 +26,9 @@ scheme = { interpolation = "linear" }
 initial = "x"
 )deck";
 
-double order(double coarse_error, double fine_error) { return std::log2(coarse_error / fine_error); }
+double order(double coarse_error, double fine_error) {
+  return std::log2(coarse_error / fine_error);
+}
 
 TEST_P(Conformance, CarriesAWaveAtEveryCflInBothDirections) {
   for (const double cfl : {0.001, 0.03, 0.5, 1.7, 4.0, 10.0}) {
@@ -34,13 +36,15 @@ TEST_P(Conformance, CarriesAWaveAtEveryCflInBothDirections) {
       for (const char* scheme : {"linear", "cubic"}) {
         SCOPED_TRACE(fmt::format("cfl {}, sign {}, {}", cfl, sign, scheme));
         constexpr int steps = 5;
-        const Trial trial =
-            run(wave, {fmt::format("time={{ cfl = {}, end = {} }}", cfl, steps * cfl / 37),
-                       fmt::format("constants={{ a = {}, b = {}, c = {} }}", sign, -0.7 * sign, 1.9 * sign),
-                       fmt::format("scheme={{ interpolation = '{}', limiter = false }}", scheme)});
+        const Trial trial = run(
+            wave,
+            {fmt::format("time={{ cfl = {}, end = {} }}", cfl, steps * cfl / 37),
+             fmt::format("constants={{ a = {}, b = {}, c = {} }}", sign, -0.7 * sign, 1.9 * sign),
+             fmt::format("scheme={{ interpolation = '{}', limiter = false }}", scheme)});
         // Lagrange's remainder along each axis, for a move of s cells and k radians per cell.
         double remainder = 0;
-        for (const auto& [move, cells] : {std::pair(1.0, 37), {0.7 * 29 / 74, 29}, {1.9 * 23 / 111, 23}}) {
+        for (const auto& [move, cells] :
+             {std::pair(1.0, 37), {0.7 * 29 / 74, 29}, {1.9 * 23 / 111, 23}}) {
           const double s = std::fmod(cfl * move, 1);
           const double k = 2 * M_PI / cells;
           const double linear = s * (1 - s) * k * k / 2;
@@ -71,8 +75,10 @@ exact = """floor(x - 6) - 9 * floor((x - 6) / 9) + 10 * (floor(y + 39) - 5 * flo
 TEST_P(Conformance, ConvergesAtTheOrderOfItsInterpolation) {
   for (const auto& [scheme, expected] : {std::pair("linear", 1), {"cubic", 3}}) {
     const auto error = [&, name = scheme](int refinement) {
-      return run(wave, {fmt::format("grid.cells=[{}, {}, {}]", 21 * refinement, 17 * refinement, 15 * refinement),
-                        "time.cfl=0.6", fmt::format("scheme={{ interpolation = '{}', limiter = false }}", name)})
+      return run(wave, {fmt::format("grid.cells=[{}, {}, {}]", 21 * refinement, 17 * refinement,
+                                    15 * refinement),
+                        "time.cfl=0.6",
+                        fmt::format("scheme={{ interpolation = '{}', limiter = false }}", name)})
           .error()
           .l2;
     };
@@ -84,8 +90,9 @@ TEST_P(Conformance, TracesAtTheOrderOfItsTrajectory) {
   for (const auto& [trajectory, expected] : {std::pair("rk2", 2), {"rk4", 4}}) {
     // In the middle of the domain q = x cos t + y sin t, so its moments give the angle turned.
     const auto error = [&, name = trajectory](double dt) {
-      const Trial trial = run(rotation, {fmt::format("time.dt={}", dt), "time.end=2", "grid.cells=[41, 41]",
-                                         fmt::format("scheme.trajectory={}", name)});
+      const Trial trial =
+          run(rotation, {fmt::format("time.dt={}", dt), "time.end=2", "grid.cells=[41, 41]",
+                         fmt::format("scheme.trajectory={}", name)});
       const std::string disc = " * (x^2 + y^2 < 0.5)";
       return std::fabs(std::atan2(trial.moment("y" + disc), trial.moment("x" + disc)) - 2);
     };
@@ -103,7 +110,8 @@ scheme = { interpolation = "linear" }
 tracers.q = { initial = "x + y", exact = "x * exp(cos(t) - 1) + y * exp((cos(t) - 1) / 2)" }
 )deck";
   for (const std::string trajectory : {"scheme.trajectory=rk2", "scheme.trajectory=rk4"}) {
-    EXPECT_NEAR(order(run(deck, {trajectory}).error().l2, run(deck, {trajectory, "time.dt=0.125"}).error().l2),
+    EXPECT_NEAR(order(run(deck, {trajectory}).error().l2,
+                      run(deck, {trajectory, "time.dt=0.125"}).error().l2),
                 2, 0.3)
         << trajectory;
   }
@@ -126,7 +134,8 @@ TEST_P(Conformance, GivesEachTracerWhatItWouldGetAlone) {
                                 "tracers.step.initial=x > 0.5", "velocity.u=sin(y + t)"});
   EXPECT_EQ(many.summary(1).minimum, many.summary(1).maximum);
   EXPECT_EQ(many.summary(1).maximum, many.initial_summary(1).maximum);
-  EXPECT_EQ(many.moment("sin(x + y + z)", 2), run(wave, {step, "velocity.u=sin(y + t)"}).moment("sin(x + y + z)"));
+  EXPECT_EQ(many.moment("sin(x + y + z)", 2),
+            run(wave, {step, "velocity.u=sin(y + t)"}).moment("sin(x + y + z)"));
 }
 
 TEST_P(Conformance, LimitsOvershoots) {

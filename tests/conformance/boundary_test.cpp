@@ -44,9 +44,9 @@ TEST_P(Conformance, TakesInflowThroughEachFace) {
 
 TEST_P(Conformance, TakesASlantedInflowAtThePlaceWhereItCrosses) {
   const std::string plane = "x - 2 * y + z + t";
-  const Trial trial = run(box, {"velocity={ u = 1, v = 0.5, w = -1 }", "time.cfl=4",
-                                "scheme.interpolation=linear", "tracers.q.initial=" + plane,
-                                "tracers.q.inflow=" + plane, "tracers.q.exact=" + plane});
+  const Trial trial = run(
+      box, {"velocity={ u = 1, v = 0.5, w = -1 }", "time.cfl=4", "scheme.interpolation=linear",
+            "tracers.q.initial=" + plane, "tracers.q.inflow=" + plane, "tracers.q.exact=" + plane});
   // Not exact: beside an outflow face, a ghost cell's path misses the inflow face.
   EXPECT_LT(trial.error().l1, 1e-4);
 }
@@ -55,7 +55,8 @@ TEST_P(Conformance, LetsATracerOutThroughEachFaceAndTakesNoInflowThere) {
   for_each_face([&](char axis, char component, int sign) {
     const Trial trial =
         run(box, {fmt::format("velocity.{}={}", component, sign), "time={ end = 1.6, cfl = 1.5 }",
-                  "tracers.q.initial=1", fmt::format("tracers.q.inflow=5 * ({} * ({} - 0.5) > 0)", sign, axis)});
+                  "tracers.q.initial=1",
+                  fmt::format("tracers.q.inflow=5 * ({} * ({} - 0.5) > 0)", sign, axis)});
     EXPECT_EQ(trial.summary().minimum, 0);
     EXPECT_LT(trial.summary().maximum, 1e-4);
   });
@@ -64,32 +65,36 @@ TEST_P(Conformance, LetsATracerOutThroughEachFaceAndTakesNoInflowThere) {
 TEST_P(Conformance, LetsNothingInThroughAWall) {
   for_each_face([&](char axis, char component, int sign) {
     // The flow runs from one wall to the other, where tan(πs/2) grows as exp(±πt).
-    const Trial trial = run(
-        box, {fmt::format("velocity.{}={} * sin(pi * {})", component, sign, axis), "grid.boundary=wall",
-              "time={ end = 0.2, cfl = 2 }", "tracers.q.inflow=100",
-              fmt::format("tracers.q.initial=cos(pi * {})", axis),
-              fmt::format("tracers.q.exact=cos(2 * atan2(tan(pi * {} / 2), exp({} * pi * t)))", axis, sign)});
+    const Trial trial =
+        run(box, {fmt::format("velocity.{}={} * sin(pi * {})", component, sign, axis),
+                  "grid.boundary=wall", "time={ end = 0.2, cfl = 2 }", "tracers.q.inflow=100",
+                  fmt::format("tracers.q.initial=cos(pi * {})", axis),
+                  fmt::format("tracers.q.exact=cos(2 * atan2(tan(pi * {} / 2), exp({} * pi * t)))",
+                              axis, sign)});
     EXPECT_LT(trial.error().max, 0.025);
     EXPECT_LT(trial.error().l1, 0.007);
   });
 }
 
 TEST_P(Conformance, RunsOnGridsThinnerThanItsStencil) {
-  const Trial trial = run(box, {"grid.cells=[1, 2, 31]", "grid.boundary=periodic", "time.cfl=3.3",
-                                "velocity={ u = 50, v = -9, w = 1 }", "tracers.q.initial=sin(2*pi*z)",
-                                "tracers.q.exact=sin(2*pi*(z - t))", "scheme.limiter=false"});
+  const Trial trial =
+      run(box, {"grid.cells=[1, 2, 31]", "grid.boundary=periodic", "time.cfl=3.3",
+                "velocity={ u = 50, v = -9, w = 1 }", "tracers.q.initial=sin(2*pi*z)",
+                "tracers.q.exact=sin(2*pi*(z - t))", "scheme.limiter=false"});
   EXPECT_LT(trial.error().max, 1e-3);
 }
 
 TEST_P(Conformance, NamesTheStepAndPlaceOfAValueThatIsNotFinite) {
   const auto fails_with = [&](const std::vector<std::string>& overrides, const char* message) {
-    EXPECT_THAT([&] { run(box, overrides); }, testing::ThrowsMessage<SharedError>(testing::HasSubstr(message)));
+    EXPECT_THAT([&] { run(box, overrides); },
+                testing::ThrowsMessage<SharedError>(testing::HasSubstr(message)));
   };
   fails_with({"tracers.q.initial=log(0.9 - z)"}, "'q' is not finite at step 0, in cell (0, 0, 15)");
   fails_with({"velocity.v=-1", "time.dt=0.01", "tracers.q.inflow=if(t > 0.205, log(0.5 - x), 0)"},
              "'q' is not finite at step 22, in cell (11, 18, 0)");
   // The bound on the speed cannot see this one cell, so the kernel has to.
-  fails_with({"time.dt=0.1", "velocity.w=min(0.1, sqrt(abs(x - 0.5) + abs(y - 0.5) + z - 0.03 * (t > 0.2)))"},
+  fails_with({"time.dt=0.1",
+              "velocity.w=min(0.1, sqrt(abs(x - 0.5) + abs(y - 0.5) + z - 0.03 * (t > 0.2)))"},
              "velocity w is not finite at step 3, in cell (11, 9, 0)");
 }
 

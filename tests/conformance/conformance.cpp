@@ -11,7 +11,8 @@ namespace footpoint::test {
 Trial::Trial(const Deck& deck, Plugin& plugin)
     : problem_(deck, world()), simulation_(Simulation::create(problem_, problem_.deck(), plugin)) {
   simulation_->set_initial_state();
-  for (std::size_t n = 0; n < deck.tracers.size(); ++n) initial_.push_back(summary(static_cast<int>(n)));
+  for (std::size_t n = 0; n < deck.tracers.size(); ++n)
+    initial_.push_back(summary(static_cast<int>(n)));
   while (clock_.time < deck.time.end) {
     const Step step = problem_.planner().next(clock_, problem_.next_output(clock_.time));
     simulation_->advance(clock_, step);
@@ -43,7 +44,8 @@ void Conformance::SetUp() {
   try {
     plugin_ = choose_backend(loader(), world(), name, "the test").plugin;
   } catch (const SharedError& error) {
-    if (name != gpu_backend || std::getenv("FOOTPOINT_REQUIRE_GPU") != nullptr) FAIL() << error.what();
+    if (name != gpu_backend || std::getenv("FOOTPOINT_REQUIRE_GPU") != nullptr)
+      FAIL() << error.what();
     GTEST_SKIP() << "needs a GPU: " << error.what();
   }
 }
@@ -70,9 +72,11 @@ std::vector<Subject> subjects() {
   return subjects;
 }
 
-INSTANTIATE_TEST_SUITE_P(Backends, Conformance, testing::ValuesIn(subjects()), [](const auto& info) {
-  return fmt::format("{}_{}", info.param.backend, name_of(info.param.precision));
-});
+INSTANTIATE_TEST_SUITE_P(Backends, Conformance, testing::ValuesIn(subjects()),
+                         [](const auto& info) {
+                           return fmt::format("{}_{}", info.param.backend,
+                                              name_of(info.param.precision));
+                         });
 
 }  // namespace
 

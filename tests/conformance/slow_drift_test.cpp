@@ -32,7 +32,8 @@ TEST_P(Conformance, DriftsSlowlyBesideASteadyJet) {
 }
 
 TEST_P(Conformance, DriftsSlowlyBackwardsBesideAnUnsteadyJet) {
-  expect_travel(run(blob, {"velocity.u=(abs(y - 12) < 2) * (1.5 + sin(t / 300) / 2) - 0.00002", "time.end=10000"}),
+  expect_travel(run(blob, {"velocity.u=(abs(y - 12) < 2) * (1.5 + sin(t / 300) / 2) - 0.00002",
+                           "time.end=10000"}),
                 -0.2);
 }
 

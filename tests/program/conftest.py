@@ -46,7 +46,9 @@ class Workspace:
 
     def on_deck(self, command, *words, **options):
         """A word of the form key=value becomes a --set."""
-        arguments = [part for word in words for part in (["--set", word] if "=" in word else [word])]
+        arguments = [
+            part for word in words for part in (["--set", word] if "=" in word else [word])
+        ]
         return self.call(command, "deck.toml", *arguments, **options)
 
     def run(self, *words, **options):
@@ -68,7 +70,10 @@ class Workspace:
 
     def record(self, directory="out"):
         """All that two runs of one deck must share, bit for bit."""
-        record = {name: (self.path / directory / name).read_text() for name in ("history.csv", "series.xmf")}
+        record = {
+            name: (self.path / directory / name).read_text()
+            for name in ("history.csv", "series.xmf")
+        }
         for file in self.files("snapshot_*.nc", directory):
             with h5py.File(file) as snapshot:
                 record |= {(file.name, name): data[()].tobytes() for name, data in snapshot.items()}
@@ -79,7 +84,9 @@ class Workspace:
 
     def history(self, directory="out"):
         with open(self.path / directory / "history.csv", encoding="utf-8", newline="") as file:
-            return [{key: float(value) for key, value in row.items()} for row in csv.DictReader(file)]
+            return [
+                {key: float(value) for key, value in row.items()} for row in csv.DictReader(file)
+            ]
 
 
 @pytest.fixture
@@ -89,7 +96,9 @@ def work(tmp_path):
 
 @pytest.fixture(scope="session")
 def backend_states():
-    listing = subprocess.run([PROGRAM, "backends"], capture_output=True, text=True, check=True).stdout
+    listing = subprocess.run(
+        [PROGRAM, "backends"], capture_output=True, text=True, check=True
+    ).stdout
     return dict(line.split(maxsplit=1) for line in listing.splitlines())
 
 

@@ -34,7 +34,10 @@ every = 0.4
 history_steps = 3
 """
 
-STEADY = ["velocity={ u = '0.3 + sin(pi*y + 3*z)', v = '(1-y) * sin(2*pi*x)', w = 0.1 }", "time.cfl=0.9"]
+STEADY = [
+    "velocity={ u = '0.3 + sin(pi*y + 3*z)', v = '(1-y) * sin(2*pi*x)', w = 0.1 }",
+    "time.cfl=0.9",
+]
 
 FLAT = [
     "grid={ cells = [31, 9], lower = [0, -1], upper = [1, 1], boundary = 'periodic' }",

@@ -8,7 +8,9 @@ from decks import MIXED, example
 
 
 def test_help_and_version(work):
-    assert all(name in work.call("--help") for name in ("run", "check", "validate", "diff", "backends"))
+    assert all(
+        name in work.call("--help") for name in ("run", "check", "validate", "diff", "backends")
+    )
     assert "--resume" in work.call("run", "--help")
     assert work.call("--version").startswith("footpoint 0.")
 

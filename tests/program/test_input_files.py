@@ -37,7 +37,9 @@ def write_wind(work, order="zyx", flipped="", kind="NETCDF4", records=1, packed=
         if packed:
             wind.scale_factor, wind.add_offset = -1 / 64, 0.5
         for record in range(records):
-            wind[record] = (place["x"] - 2 * place["y"] + 3 * place["z"]) / 16 + (records - 1 - record)
+            wind[record] = (place["x"] - 2 * place["y"] + 3 * place["z"]) / 16 + (
+                records - 1 - record
+            )
 
 
 def assert_equals_the_formula(work, *words):
@@ -48,7 +50,14 @@ def assert_equals_the_formula(work, *words):
 
 @pytest.mark.parametrize(
     "layout",
-    [{}, {"kind": "NETCDF3_CLASSIC"}, {"kind": "NETCDF3_64BIT_DATA"}, {"order": "xyz"}, {"order": "yzx", "flipped": "zx"}, {"packed": True}],
+    [
+        {},
+        {"kind": "NETCDF3_CLASSIC"},
+        {"kind": "NETCDF3_64BIT_DATA"},
+        {"order": "xyz"},
+        {"order": "yzx", "flipped": "zx"},
+        {"packed": True},
+    ],
     ids=str,
 )
 def test_each_layout_gives_the_formulas_result(work, layout):
@@ -76,7 +85,9 @@ def test_one_of_several_records_must_be_chosen(work):
 def test_a_snapshot_can_start_a_run(work):
     work.write(DECK)
     work.run(FORMULA, "output.directory=first")
-    work.run(FORMULA, "tracers.q.initial={ file = 'first/snapshot_000001.nc', variable = 'q' }", ranks=2)
+    work.run(
+        FORMULA, "tracers.q.initial={ file = 'first/snapshot_000001.nc', variable = 'q' }", ranks=2
+    )
     assert (work.field("q", 0) == work.field("q", directory="first")).all()
 
 

@@ -13,7 +13,7 @@ from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline 
 from vtkmodules.vtkIONetCDF import vtkNetCDFCFReader
 from vtkmodules.vtkIOXdmf2 import vtkXdmfReader
 
-AWKWARD_NAME = "CO₂ <a&b>, \"wet\""
+AWKWARD_NAME = 'CO₂ <a&b>, "wet"'
 TIMES = [0, 0.25, 0.5]
 
 
@@ -94,7 +94,9 @@ def test_history_and_summary_describe_the_run(work):
     assert last[f"{AWKWARD_NAME}_max"] == 7
     summary = work.summary()
     assert (summary["status"], summary["steps"], summary["time"]) == ("finished", 6, 0.5)
-    assert summary["cell_updates_per_second"] == pytest.approx(6 * 105 / summary["seconds"]["stepping"])
+    assert summary["cell_updates_per_second"] == pytest.approx(
+        6 * 105 / summary["seconds"]["stepping"]
+    )
     assert not work.files("*.partial")
 
 
@@ -106,10 +108,18 @@ def test_results_are_replaced_only_on_request_and_other_files_never(work):
     assert "--overwrite" in work.run(status=2, ranks=2)
     work.run("--overwrite", "tracers.blob.initial=log(y)", status=1)
     work.run("--overwrite", "velocity.u=log(y)", status=1)
-    work.run("--overwrite", "tracers.blob.initial={ file = 'out/snapshot_000001.nc', variable = 'blob' }", status=2)
+    work.run(
+        "--overwrite",
+        "tracers.blob.initial={ file = 'out/snapshot_000001.nc', variable = 'blob' }",
+        status=2,
+    )
     assert work.contents() == before
     work.run("--overwrite", "time.end=0.1")
-    assert [file.name for file in work.files("snap*")] == ["snapshot_000000.nc", "snapshot_000001.nc", "snapshot_notes.nc"]
+    assert [file.name for file in work.files("snap*")] == [
+        "snapshot_000000.nc",
+        "snapshot_000001.nc",
+        "snapshot_notes.nc",
+    ]
 
 
 def test_diff_tells_equal_from_different(work):
@@ -131,7 +141,14 @@ def test_progress_is_drawn_on_a_terminal_only(work, ranks):
     assert "\033" not in work.run(ranks=ranks)
     screen, terminal = pty.openpty()
     command = work.command("run", "deck.toml", "--overwrite", ranks=ranks)
-    subprocess.run(command, cwd=work.path, stdin=subprocess.DEVNULL, stdout=terminal, stderr=terminal, check=True)
+    subprocess.run(
+        command,
+        cwd=work.path,
+        stdin=subprocess.DEVNULL,
+        stdout=terminal,
+        stderr=terminal,
+        check=True,
+    )
     shown = os.read(screen, 1 << 16).decode()
     assert "\r\033[K" in shown
     assert "cells/s" in shown

@@ -31,14 +31,20 @@ def test_too_many_ranks_are_told_how_many_would_do(work):
 def test_a_failure_on_one_rank_ends_them_all(work):
     work.write(MIXED)
     work.use_faulty_backend("crash")
-    assert "rank 1: the device fell off the bus" in work.run("run.backend=faulty", ranks=3, status=1)
+    assert "rank 1: the device fell off the bus" in work.run(
+        "run.backend=faulty", ranks=3, status=1
+    )
 
 
 def test_a_fault_is_reported_once_and_alike_on_any_rank_count(work, backend):
     work.write(MIXED)
     fault = "tracers.step.inflow=if(t > 0.5, sqrt(0.7 - x), 0)"
     messages = [
-        [line for line in work.run(backend, fault, "--overwrite", ranks=ranks, status=1).splitlines() if line.startswith("footpoint:")]
+        [
+            line
+            for line in work.run(backend, fault, "--overwrite", ranks=ranks, status=1).splitlines()
+            if line.startswith("footpoint:")
+        ]
         for ranks in (1, 4)
     ]
     assert messages[0] == messages[1]

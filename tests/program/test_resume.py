@@ -92,6 +92,8 @@ def test_a_time_limit_stops_with_a_checkpoint(work):
 def test_the_stored_files_of_format_1_still_open(work):
     stored = ROOT / "tests" / "formats" / "version_1"
     shutil.copytree(stored, work.path, dirs_exist_ok=True)
-    assert "identical" in work.call("diff", *work.files("snapshot_000001.nc"), *work.files("checkpoint_*"))
+    assert "identical" in work.call(
+        "diff", *work.files("snapshot_000001.nc"), *work.files("checkpoint_*")
+    )
     assert "resuming from" in work.run("--resume")
     assert work.summary()["errors"]["dye"]["max"] < 1e-6

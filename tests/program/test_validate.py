@@ -9,8 +9,14 @@ SMALL = "grid.cells=[45, 43, 41]"
 @pytest.mark.parametrize("precision", ["float32", "float64"])
 def test_every_face_and_scheme_passes(work, backend, precision):
     work.write(MIXED)
-    for scheme in ([], ["scheme.interpolation=linear", "scheme.trajectory=rk4"], ["scheme.limiter=false"]):
-        assert "validation passed" in work.on_deck("validate", backend, f"run.precision={precision}", *scheme)
+    for scheme in (
+        [],
+        ["scheme.interpolation=linear", "scheme.trajectory=rk4"],
+        ["scheme.limiter=false"],
+    ):
+        assert "validation passed" in work.on_deck(
+            "validate", backend, f"run.precision={precision}", *scheme
+        )
     assert not work.files()
 
 

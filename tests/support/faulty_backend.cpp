@@ -23,17 +23,25 @@ Plugin& portable() {
   const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
   void* module = dlopen((prefix / "lib/footpoint/footpoint_backend_portable.so").c_str(), RTLD_NOW);
   int version = 0;
-  return *reinterpret_cast<decltype(&footpoint_plugin)>(dlsym(module, "footpoint_plugin"))(&version);
+  return *reinterpret_cast<decltype(&footpoint_plugin)>(dlsym(module, "footpoint_plugin"))(
+      &version);
 }
 
 class FaultyBackend final : public Backend {
  public:
-  FaultyBackend(Precision precision, int rank) : real_(portable().create(precision, rank)), rank_(rank) {}
+  FaultyBackend(Precision precision, int rank)
+      : real_(portable().create(precision, rank)), rank_(rank) {}
 
-  void* allocate(std::size_t bytes, Memory memory) override { return real_->allocate(bytes, memory); }
+  void* allocate(std::size_t bytes, Memory memory) override {
+    return real_->allocate(bytes, memory);
+  }
   void release(void* address, Memory memory) noexcept override { real_->release(address, memory); }
-  void upload(void* to, const void* from, std::size_t bytes) override { real_->upload(to, from, bytes); }
-  void download(void* to, const void* from, std::size_t bytes) override { real_->download(to, from, bytes); }
+  void upload(void* to, const void* from, std::size_t bytes) override {
+    real_->upload(to, from, bytes);
+  }
+  void download(void* to, const void* from, std::size_t bytes) override {
+    real_->download(to, from, bytes);
+  }
   void allocate_velocity(const Layout& layout, int dimensions) override {
     real_->allocate_velocity(layout, dimensions);
   }

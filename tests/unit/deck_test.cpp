@@ -77,10 +77,14 @@ TEST(Deck, TakesOverrides) {
 }
 
 TEST(Deck, NamesTheLineAndTheNearestName) {
-  EXPECT_THAT(error_with("cfl", "clf"), AllOf(HasSubstr("a.toml:11: time.clf"), HasSubstr("mean 'cfl'")));
-  EXPECT_THAT(error_with("[velocity]", "[velocty]"), AllOf(HasSubstr(":12:"), HasSubstr("mean 'velocity'")));
-  EXPECT_THAT(error_with("\"wall\"", "\"walls\""), AllOf(HasSubstr(":8:"), HasSubstr("mean 'wall'")));
-  EXPECT_THAT(error_with("variable", "var"), AllOf(HasSubstr(":14:"), HasSubstr("mean 'variable'")));
+  EXPECT_THAT(error_with("cfl", "clf"),
+              AllOf(HasSubstr("a.toml:11: time.clf"), HasSubstr("mean 'cfl'")));
+  EXPECT_THAT(error_with("[velocity]", "[velocty]"),
+              AllOf(HasSubstr(":12:"), HasSubstr("mean 'velocity'")));
+  EXPECT_THAT(error_with("\"wall\"", "\"walls\""),
+              AllOf(HasSubstr(":8:"), HasSubstr("mean 'wall'")));
+  EXPECT_THAT(error_with("variable", "var"),
+              AllOf(HasSubstr(":14:"), HasSubstr("mean 'variable'")));
   EXPECT_THAT(error_with("", "", {"scheme.limter=true"}),
               AllOf(HasSubstr("--set scheme.limter=true"), HasSubstr("mean 'limiter'")));
 }
@@ -110,7 +114,8 @@ TEST(Deck, RefusesImpossibleValues) {
       {"zinc", "\"=1+1\"", "a tracer's name"},
       {"data/wind", "data\\t", "backslash"},
       {"[tracers.zinc]", "[tracers]", "[tracers.NAME]"}};
-  for (const auto& [from, to, message] : cases) EXPECT_THAT(error_with(from, to), HasSubstr(message));
+  for (const auto& [from, to, message] : cases)
+    EXPECT_THAT(error_with(from, to), HasSubstr(message));
 }
 
 }  // namespace

@@ -95,8 +95,11 @@ TEST(Separation, KeepsTheValue) {
       const double place = event.variable[axis];
       tables.push_back(expression(Event{place, place, place, event.variable[time_variable]}));
     }
-    const Formula formula{tables.data(), 1, parts.terms,
-                          {parts.remainder.data(), static_cast<int>(parts.remainder.size())}, parts.flat_terms};
+    const Formula formula{tables.data(),
+                          1,
+                          parts.terms,
+                          {parts.remainder.data(), static_cast<int>(parts.remainder.size())},
+                          parts.flat_terms};
     RC_ASSERT(std::fabs(formula.at({}, 3) - expected) <= 1e-9 * (1 + std::fabs(expected)));
   }));
 }

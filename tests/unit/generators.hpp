@@ -25,11 +25,12 @@ inline double pick_real(double low, double high) {
 inline std::string random_expression(int depth) {
   static const std::vector<std::string> leaves{"x", "y", "z", "t", "0.5", "2", "-1.3", "3"};
   static const std::vector<std::string> forms{
-      "({} + {})",  "({} - {})",  "({} * {})",  "({} * {})",   "({} / {})",    "(-{})",
-      "({})^2",     "({})^3",     "({})^-1",    "({})^({})",   "sin({})",      "cos({})",
-      "tan({})",    "tanh({})",   "sinh({})",   "cosh({})",    "exp({})",      "log(abs({}))",
-      "floor({})",  "min({}, {})", "max({}, {})", "sqrt(abs({}))", "atan2({}, {})", "({} < {})",
-      "({} <= {})", "({} > {})",  "({} >= {})", "({} == {})",  "({} != {})",   "if({} > 0, {}, {})"};
+      "({} + {})",   "({} - {})",     "({} * {})",     "({} * {})",  "({} / {})",
+      "(-{})",       "({})^2",        "({})^3",        "({})^-1",    "({})^({})",
+      "sin({})",     "cos({})",       "tan({})",       "tanh({})",   "sinh({})",
+      "cosh({})",    "exp({})",       "log(abs({}))",  "floor({})",  "min({}, {})",
+      "max({}, {})", "sqrt(abs({}))", "atan2({}, {})", "({} < {})",  "({} <= {})",
+      "({} > {})",   "({} >= {})",    "({} == {})",    "({} != {})", "if({} > 0, {}, {})"};
   if (depth == 0) return leaves[pick(0, static_cast<int>(leaves.size()))];
   const std::string& form = forms[pick(0, pick(0, 2) == 0 ? 6 : static_cast<int>(forms.size()))];
   const std::string a = random_expression(depth - 1);
@@ -43,7 +44,8 @@ inline double strict_value(const Expression& expression, const Event& event) {
   std::vector<double> stack;
   for (const Instruction& instruction : expression.code()) {
     const std::size_t base = stack.size() - operand_count(instruction.op);
-    const double value = base == stack.size() ? event(instruction) : apply(instruction.op, &stack[base]);
+    const double value =
+        base == stack.size() ? event(instruction) : apply(instruction.op, &stack[base]);
     if (!(std::fabs(value) < 1e6)) return NAN;
     stack.resize(base);
     stack.push_back(value);

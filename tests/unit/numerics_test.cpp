@@ -39,7 +39,8 @@ TEST(Dither, AveragesToTheValue) {
     const int writes = pick(1, 3000);
     double sum = 0;
     for (int n = 0; n < writes; ++n) sum += Dither::for_write(n, steady).level(fine);
-    RC_ASSERT(std::fabs(sum - writes * (fine / 65536.0)) <= (steady ? 0.5 : 2 + std::log(writes) / 2));
+    RC_ASSERT(std::fabs(sum - writes * (fine / 65536.0)) <=
+              (steady ? 0.5 : 2 + std::log(writes) / 2));
   }));
 }
 

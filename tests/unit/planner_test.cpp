@@ -8,7 +8,8 @@
 namespace footpoint::test {
 namespace {
 
-double sampled_peak(const Expression& expression, const Grid& grid, const Interval& times, int samples) {
+double sampled_peak(const Expression& expression, const Grid& grid, const Interval& times,
+                    int samples) {
   double peak = 0;
   for (int n = 0; n < grid.box().count(); ++n) {
     for (int s = 0; s < samples; ++s) {
@@ -41,8 +42,9 @@ TEST(Interval, HoldsEveryValue) {
 
 TEST(Peak, IsTightForFlowsThatDoNotSeparate) {
   const Grid grid{.cells = {31, 23, 17}, .lower = {-2.03, -2, -2}, .spacing = {0.13, 0.17, 0.23}};
-  for (const char* text : {"y * tanh(sqrt(x^2 + y^2)) / sqrt(x^2 + y^2)", "sin(x + y*z) * cos(x - t)",
-                           "x * y - y * x + exp(-(x - t)^2 - y^2) * y"}) {
+  for (const char* text :
+       {"y * tanh(sqrt(x^2 + y^2)) / sqrt(x^2 + y^2)", "sin(x + y*z) * cos(x - t)",
+        "x * y - y * x + exp(-(x - t)^2 - y^2) * y"}) {
     const double sampled = sampled_peak(parse(text), grid, {0, 0.2}, 20);
     const double bound = find_peak(parse(text), grid, {0, 0.2}, {0.01, 20'000}).bound;
     EXPECT_GE(bound, sampled) << text;
@@ -51,7 +53,8 @@ TEST(Peak, IsTightForFlowsThatDoNotSeparate) {
 }
 
 TEST(Peak, IsFiniteAtARemovableSingularity) {
-  const double bound = find_peak(parse("x * sin(t) / t"), {.cells = {99, 1, 1}}, {0, 1}, {0.01, 256}).bound;
+  const double bound =
+      find_peak(parse("x * sin(t) / t"), {.cells = {99, 1, 1}}, {0, 1}, {0.01, 256}).bound;
   EXPECT_GE(bound, 98.5);
   EXPECT_LE(bound, 2 * 98.5);
 }
@@ -79,7 +82,8 @@ Plan plan_for(const std::string& u, std::vector<std::string> overrides = {}) {
     plan.steps.push_back(step);
     const Expression& speed = deck.velocity[0].expression;
     plan.travelled += step.dt * speed(event_at(deck.grid, {}, step.start + step.dt / 2));
-    const double move = step.dt * sampled_peak(speed, deck.grid, {step.start, clock.time}, 50) / 0.01;
+    const double move =
+        step.dt * sampled_peak(speed, deck.grid, {step.start, clock.time}, 50) / 0.01;
     EXPECT_LE(move, deck.time.cfl.value_or(HUGE_VAL) * (1 + 1e-9)) << u << " at " << step.start;
     EXPECT_LE(move / step.substeps(), problem.reach()[0] * (1 + 1e-5));
   }
@@ -126,9 +130,12 @@ TEST(StepPlanner, KeepsAFixedStepAndSplitsLongMoves) {
 TEST(StepPlanner, StopsAtAVelocityThatCannotBeFollowed) {
   using testing::HasSubstr;
   using testing::ThrowsMessage;
-  EXPECT_THAT([] { plan_for("sqrt(1 - t)"); }, ThrowsMessage<SharedError>(HasSubstr("(t = 1), in cell")));
-  EXPECT_THAT([] { plan_for("1 / (y - 0.75)"); }, ThrowsMessage<SharedError>(HasSubstr("y = 0.75")));
-  EXPECT_THAT([] { plan_for("1e30 * x"); }, ThrowsMessage<SharedError>(HasSubstr("would take over")));
+  EXPECT_THAT([] { plan_for("sqrt(1 - t)"); },
+              ThrowsMessage<SharedError>(HasSubstr("(t = 1), in cell")));
+  EXPECT_THAT([] { plan_for("1 / (y - 0.75)"); },
+              ThrowsMessage<SharedError>(HasSubstr("y = 0.75")));
+  EXPECT_THAT([] { plan_for("1e30 * x"); },
+              ThrowsMessage<SharedError>(HasSubstr("would take over")));
 }
 
 }  // namespace

@@ -33,12 +33,14 @@ struct CopyGhostsAlong : CopyGhosts {
     using Real = typename Device::Real;
     const int index = ghost_index(block, Axis, slot);
     const Index3 ghost = with_index(slot, Axis, index);
-    const Index3 source = with_index(slot, Axis, block.global_index(Axis, index) - block.first[Axis]);
+    const Index3 source =
+        with_index(slot, Axis, block.global_index(Axis, index) - block.first[Axis]);
     const int stride = column_axis == 1 ? fields.layout.row : fields.layout.plane;
     for (int field = 0; field < fields.count; ++field) {
       Real value[Length];
       FOOTPOINT_UNROLL
-      for (int n = 0; n < Length; ++n) value[n] = fields.at<Real>(source, field)[lesser(n, count - 1) * stride];
+      for (int n = 0; n < Length; ++n)
+        value[n] = fields.at<Real>(source, field)[lesser(n, count - 1) * stride];
       FOOTPOINT_UNROLL
       for (int n = 0; n < Length; ++n) {
         if (n < count) fields.at<Real>(ghost, field)[n * stride] = value[n];
@@ -80,7 +82,8 @@ struct FillInflow {
     Vec3<double> move;
     double delay = 0;
     for (int n = 0; n < grid.dimensions; ++n) {
-      place[n] = 0.5 + (grid.periodic(n) ? block.global_index(n, ghost[n]) : block.first[n] + ghost[n]);
+      place[n] =
+          0.5 + (grid.periodic(n) ? block.global_index(n, ghost[n]) : block.first[n] + ghost[n]);
       move[n] = velocity[n] * speed[n];
       const double gap = clamped<double>(place[n], 0, grid.cells[n]) - place[n];
       if (gap * move[n] > 0) {
@@ -103,7 +106,8 @@ struct FillInflow {
       crossing.variable[time_variable] = time;  // the inflow need not be defined beyond the run
       value = static_cast<Real>(run_program<double>(inflow, crossing));
     }
-    if (!is_finite(value)) faults.report(device, FaultSink::tracer_not_finite + tracer.first, ghost);
+    if (!is_finite(value))
+      faults.report(device, FaultSink::tracer_not_finite + tracer.first, ghost);
     *tracer.at<Real>(ghost) = is_finite(value) ? value : 0;
   }
 };

@@ -51,7 +51,8 @@ struct WriteVelocityWith : WriteVelocity {
       }
       if (!all_usual) restrain(device, axis, first, count, value);
       FOOTPOINT_UNROLL
-      for (int n = 0; n < Length; ++n) velocity[n][axis] = Device::encode_velocity(value[n], dither);
+      for (int n = 0; n < Length; ++n)
+        velocity[n][axis] = Device::encode_velocity(value[n], dither);
     }
     FOOTPOINT_UNROLL
     for (int n = 0; n < Length; ++n) {
@@ -61,7 +62,7 @@ struct WriteVelocityWith : WriteVelocity {
 
   template <int Length, class Device>
   FOOTPOINT_INLINE void restrain(const Device& device, int axis, const Index3& first, int count,
-                               double (&value)[Length]) const {
+                                 double (&value)[Length]) const {
     constexpr double unit = Device::velocity_unit;
     int place = -1;
     int kind = 0;
