@@ -35,6 +35,7 @@ endforeach()
 get_property(all_tests DIRECTORY PROPERTY TESTS)
 set(environment
     FOOTPOINT_BUILD=${PROJECT_BINARY_DIR} FOOTPOINT_MPIEXEC=${MPIEXEC_EXECUTABLE}
+    FOOTPOINT_INPUTS=${PROJECT_SOURCE_DIR}/inputs
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none)
 set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1200)

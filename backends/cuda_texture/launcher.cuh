@@ -52,8 +52,8 @@ constexpr Shape shape_of() {
   constexpr bool single = sizeof(Real) == sizeof(float);
   if constexpr (std::is_base_of_v<Advect, K>) {
     if (K::column_axis == 1) return {32, 8, K::points == 2 ? 4 : 2, single ? 4 : 2};
-    if (K::points == 2) return single ? Shape{32, 8, 4, K::single ? 6 : 4} : Shape{32, 8, 2, 3};
-    return {32, 8, single ? 8 : 1, 2};
+    if (K::points == 2) return single ? Shape{32, 8, 4, K::lean ? 6 : 4} : Shape{32, 8, 2, 3};
+    return {32, 8, single && K::points == 4 ? 8 : 1, 2};
   } else if constexpr (std::is_base_of_v<WriteVelocity, K>) {
     return K::interpreted ? Shape{16, 16, 1, 2}
                           : Shape{8, 8, single ? 8 : 4, 4, K::column_axis == 2 ? 4 : 1};

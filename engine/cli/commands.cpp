@@ -54,8 +54,8 @@ int check_command(const Session& session) {
   session.ranks.together([&] {
     for (const TracerSpec& tracer : deck.tracers) {
       if (!tracer.initial.stored) continue;
-      InputField(*tracer.initial.stored, deck.grid).read(problem.block().global_box(), [](auto...) {
-      });
+      InputField(*tracer.initial.stored, deck.grid)
+          .read(problem.block().global_box(), problem.solid(), [](auto...) {});
     }
   });
   Clock clock;

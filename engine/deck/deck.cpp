@@ -16,6 +16,11 @@ bool same_field(const FieldSpec& a, const FieldSpec& b) {
 
 }  // namespace
 
+bool Deck::corrects_mass() const {
+  return std::any_of(tracers.begin(), tracers.end(),
+                     [](const TracerSpec& tracer) { return tracer.conserve != Conserve::never; });
+}
+
 std::vector<std::string> physical_differences(const Deck& a, const Deck& b) {
   std::vector<std::string> keys;
   const auto expect = [&](bool same, const std::string& key) {
@@ -25,6 +30,9 @@ std::vector<std::string> physical_differences(const Deck& a, const Deck& b) {
   expect(a.grid.lower == b.grid.lower, "grid.lower");
   expect(a.grid.spacing == b.grid.spacing || a.grid.cells != b.grid.cells, "grid.upper");
   expect(std::memcmp(a.grid.faces, b.grid.faces, sizeof(a.grid.faces)) == 0, "grid.boundary");
+  expect(a.solid && b.solid ? same_field(*a.solid, *b.solid) : !a.solid && !b.solid, "grid.solid");
+  expect(a.time.start == b.time.start, "time.start");
+  expect(a.time.direction() == b.time.direction(), "the direction of time");
   expect(a.time.cfl == b.time.cfl, "time.cfl");
   expect(a.time.dt == b.time.dt, "time.dt");
   for (int axis = 0; axis < 3; ++axis) {
@@ -45,6 +53,12 @@ std::vector<std::string> physical_differences(const Deck& a, const Deck& b) {
     const std::string prefix = "tracers." + one.name;
     expect(same_field(one.initial, other.initial), prefix + ".initial");
     expect(one.inflow == other.inflow, prefix + ".inflow");
+    expect(one.source == other.source, prefix + ".source");
+    expect(one.decay == other.decay, prefix + ".decay");
+    expect(one.diffusivity == other.diffusivity, prefix + ".diffusivity");
+    expect(one.settling == other.settling, prefix + ".settling");
+    expect(one.density == other.density, prefix + ".density");
+    expect(one.conserve == other.conserve, prefix + ".conserve");
   }
   return keys;
 }
@@ -54,6 +68,7 @@ std::vector<FileVariable> file_variables(const Deck& deck) {
   const auto add = [&](const FieldSpec& field) {
     if (field.stored) variables.push_back(*field.stored);
   };
+  if (deck.solid) add(*deck.solid);
   for (const FieldSpec& component : deck.velocity) add(component);
   for (const TracerSpec& tracer : deck.tracers) add(tracer.initial);
   return variables;

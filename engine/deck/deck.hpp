@@ -17,6 +17,7 @@ struct FileVariable {
   std::string variable;
   std::optional<std::int64_t> frame;
   std::string origin;  ///< "deck.toml:12: velocity.u", to start a message with
+  double factor = 1;
 };
 
 /// A field is read from `stored` if that is set, and is `expression` otherwise.
@@ -25,16 +26,38 @@ struct FieldSpec {
   std::optional<FileVariable> stored;
 };
 
+enum class Conserve : std::uint8_t { automatic, always, never };
+
 struct TracerSpec {
   std::string name;
   FieldSpec initial;
   Expression inflow;
+  Expression source;
+  double decay = 0;
+  double diffusivity = 0;
+  double settling = 0;  ///< towards lower values of the last coordinate
+  bool density = false;
+  Conserve conserve = Conserve::automatic;
   std::optional<Expression> exact;
   std::string units;
+  bool unbounded = false;  ///< a field of the engine's own, with no range and no budget
 };
 
+inline TracerSpec helper_tracer(std::string name) {
+  return {.name = std::move(name), .conserve = Conserve::never, .unbounded = true};
+}
+
+/// A run's clock goes from 0 to `duration`, whichever way physical time goes. Expressions in a Deck
+/// are in terms of that clock.
 struct TimeSpec {
+  int direction() const { return end < start ? -1 : 1; }
+  double physical(double clock) const {
+    return clock == duration ? end : start + direction() * clock;
+  }
+
+  double start = 0;
   double end = 0;
+  double duration = 0;
   std::optional<double> cfl;  ///< exactly one of these two is set
   std::optional<double> dt;
 };
@@ -51,6 +74,8 @@ struct OutputSpec {
   std::filesystem::path directory;
   std::optional<double> every;
   std::int64_t history_steps = 0;
+  /// The variable's name, and its horizon in physical time: positive for the future.
+  std::vector<std::pair<std::string, double>> lyapunov_exponents;
 };
 
 struct CheckpointSpec {
@@ -60,7 +85,10 @@ struct CheckpointSpec {
 
 /// A deck that has been checked, with its defaults filled in.
 struct Deck {
+  bool corrects_mass() const;
+
   Grid grid;
+  std::optional<FieldSpec> solid;  ///< above 0 in obstacles
   TimeSpec time;
   std::array<FieldSpec, 3> velocity;
   std::vector<TracerSpec> tracers;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "numerics/grid.hpp"
 #include "numerics/program.hpp"
 
 namespace footpoint {
@@ -14,7 +15,8 @@ namespace footpoint {
 /// A function of x, y, z and t, as a postfix program with its constant parts folded.
 class Expression {
  public:
-  explicit Expression(double value = 0) : code_{{.value = value}} {}
+  Expression() : Expression(0.0) {}
+  explicit Expression(double value) : code_{{.value = value}} {}
   explicit Expression(std::vector<Instruction> code) : code_(std::move(code)) {}
 
   const std::vector<Instruction>& code() const { return code_; }
@@ -24,12 +26,17 @@ class Expression {
 
   bool uses(int variable) const;
   std::optional<double> constant() const;
+  bool is_zero() const { return constant() == 0.0; }
 
   bool operator==(const Expression&) const = default;
 
  private:
   std::vector<Instruction> code_;
 };
+
+inline Event event_at(const Grid& grid, const Index3& cell, double time) {
+  return {grid.centre(0, cell[0]), grid.centre(1, cell[1]), grid.centre(2, cell[2]), time};
+}
 
 /// `left op right`
 Expression combined(const Expression& left, Op op, const Expression& right);

@@ -17,7 +17,7 @@ namespace peg = tao::pegtl;
 constexpr std::size_t longest_expression = 100'000;
 constexpr int deepest_nesting = 100;
 /// Leaves room for the few operations that the engine adds to a user's expression.
-constexpr int deepest_stack = program_stack_size - 4;
+constexpr int deepest_stack = program_stack_size - 8;
 constexpr std::string_view variable_names = "xyzt";
 
 const std::map<std::string, Op, std::less<>>& functions() {

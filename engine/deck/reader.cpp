@@ -4,6 +4,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "deck/retiming.hpp"
 #include "deck/schema.hpp"
 #include "support/errors.hpp"
 
@@ -94,7 +95,9 @@ std::string spelled(const std::string& key) {
 
 void read_section(const Section& section, toml::table& root, const Value& deck, Draft& draft) {
   const bool needed = section.check != nullptr || section.begin_named != nullptr ||
-                      std::string_view(section.keys.front().fallback) == required;
+                      std::any_of(section.keys.begin(), section.keys.end(), [](const Key& key) {
+                        return std::string_view(key.fallback) == required;
+                      });
   if (!needed) root.insert(section.name, toml::table{});
   const Value value = deck.at(section.name);
   const std::vector<std::string> names = value.keys();
@@ -137,6 +140,7 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
   }
   for (const Section& section : schema()) read_section(section, root, deck, draft);
   draft.deck.resolved.erase(0, 1);
+  retime(draft.deck, draft.deck.time.start, draft.deck.time.direction());
   return draft.deck;
 }
 

@@ -97,12 +97,34 @@ FieldSpec read_field(const Value& value, const Draft& draft,
           FileVariable{file, value.at("variable").nonempty_text(), frame, value.origin()}};
 }
 
+void read_solid(const Value& value, Draft& draft) {
+  FieldSpec& solid = draft.deck.solid.emplace(read_field(value, draft));
+  if (solid.expression.uses(time_variable))
+    value.fail("obstacles cannot move, so this cannot use t");
+  solid.expression = combined(solid.expression, Op::greater, Expression(0));
+}
+
+void read_end(const Value& value, Draft& draft) {
+  TimeSpec& time = draft.deck.time;
+  time.end = value.real();
+  time.duration = std::fabs(time.end - time.start);
+  if (!std::isnormal(time.duration))
+    value.expected(fmt::format("a time other than the start, {}", time.start));
+}
+
+void read_conserve(const Value& value, Draft& draft) {
+  if (value.is_boolean()) {
+    draft.tracer().conserve = value.boolean() ? Conserve::always : Conserve::never;
+  } else if (value.text() != "auto") {
+    value.expected("true or false without quotes, or \"auto\"");
+  }
+}
+
 template <int Axis>
 void read_component(const Value& value, Draft& draft) {
   FieldSpec& component = draft.deck.velocity[Axis];
   component = read_field(value, draft, draft.velocity_file, draft.velocity_frame);
-  if (Axis >= draft.deck.grid.dimensions &&
-      (component.stored || component.expression.constant() != 0.0)) {
+  if (Axis >= draft.deck.grid.dimensions && (component.stored || !component.expression.is_zero())) {
     value.fail("a 2D grid has no w");
   }
 }
@@ -134,7 +156,8 @@ void begin_tracer(const Value& value, const std::string& name, Draft& draft) {
                     "and holds no / or :",
                     longest_name));
   }
-  for (const char* taken : {"x", "y", "z", "time", "u", "v", "w"}) {
+  for (const char* taken :
+       {"x", "y", "z", "time", "u", "v", "w", "ftle_forward", "ftle_backward"}) {
     if (name == taken) value.fail(fmt::format("snapshots keep the name '{}' for themselves", name));
   }
   if (draft.deck.tracers.size() == most_tracers) {
@@ -151,20 +174,24 @@ Section grid_section() {
            {"boundary", "'open'",
             "`periodic`, `wall` or `open`; or a table that gives each axis one of these or "
             "`[low, high]`",
-            read_boundary}}};
+            read_boundary},
+           {"solid", optional, "Obstacles: a field that is above 0 inside them", read_solid}}};
 }
 
 Section time_section() {
   return {"time",
-          {{"end", required, "The time at which the run ends; it starts at 0",
-            [](const Value& v, Draft& d) { d.deck.time.end = v.positive(); }},
+          {{"start", "0", "The time at which the run starts",
+            [](const Value& v, Draft& d) { d.deck.time.start = v.real(); }},
+           {"end", required, "The time at which it ends; before `start`, time runs backwards",
+            read_end},
            {"cfl", "4", "The largest move along any axis in a step, in cells",
             [](const Value& v, Draft& d) { d.deck.time.cfl = v.positive(); }, "dt"},
            {"dt", optional, "A fixed step, in place of `cfl`",
             [](const Value& v, Draft& d) {
               if (d.deck.time.cfl) v.fail("give either cfl or dt, not both");
               d.deck.time.dt = v.positive();
-              if (v.positive() < 1e-12 * d.deck.time.end) v.fail("this would take over 1e12 steps");
+              if (v.positive() < 1e-12 * d.deck.time.duration)
+                v.fail("this would take over 1e12 steps");
             },
             "cfl"}}};
 }
@@ -182,24 +209,37 @@ Section velocity_section() {
 }
 
 Section tracers_section() {
-  return {"tracers",
-          {{"initial", "0", "The field at time 0",
-            [](const Value& v, Draft& d) { d.tracer().initial = read_field(v, d); }},
-           {"inflow", "0", "The value that enters through open faces, an expression",
-            [](const Value& v, Draft& d) { d.tracer().inflow = read_expression(v, d); }},
-           {"exact", optional, "A known solution; the error is reported at each snapshot",
-            [](const Value& v, Draft& d) { d.tracer().exact = read_expression(v, d); }},
-           {"units", optional, "Written to snapshots",
-            [](const Value& v, Draft& d) { d.tracer().units = v.text(); }}},
-          nullptr,
-          begin_tracer};
+  return {
+      "tracers",
+      {{"initial", "0", "The field at the start",
+        [](const Value& v, Draft& d) { d.tracer().initial = read_field(v, d); }},
+       {"inflow", "0", "The value that enters through open faces, an expression",
+        [](const Value& v, Draft& d) { d.tracer().inflow = read_expression(v, d); }},
+       {"source", "0", "Added per unit time, an expression",
+        [](const Value& v, Draft& d) { d.tracer().source = read_expression(v, d); }},
+       {"decay", "0", "The rate of exponential loss",
+        [](const Value& v, Draft& d) { d.tracer().decay = v.nonnegative(); }},
+       {"diffusivity", "0", "In length² per unit time",
+        [](const Value& v, Draft& d) { d.tracer().diffusivity = v.nonnegative(); }},
+       {"settling", "0", "The speed of sinking towards lower z, or lower y in 2D; negative to rise",
+        [](const Value& v, Draft& d) { d.tracer().settling = v.real(); }},
+       {"density", "false", "Obey the continuity equation, where a mixing ratio keeps its value",
+        [](const Value& v, Draft& d) { d.tracer().density = v.boolean(); }},
+       {"conserve", "'auto'",
+        "`true` to conserve mass in any flow, `false` for no correction at all", read_conserve},
+       {"exact", optional, "A known solution; the error is reported at each snapshot",
+        [](const Value& v, Draft& d) { d.tracer().exact = read_expression(v, d); }},
+       {"units", optional, "Written to snapshots",
+        [](const Value& v, Draft& d) { d.tracer().units = v.text(); }}},
+      nullptr,
+      begin_tracer};
 }
 
 Section scheme_section() {
   return {"scheme",
-          {{"interpolation", "'cubic'", "`linear` or `cubic`",
+          {{"interpolation", "'cubic'", "`linear`, `cubic` or `quintic`",
             [](const Value& v, Draft& d) {
-              d.deck.scheme.points = v.choice<int>({{"linear", 2}, {"cubic", 4}});
+              d.deck.scheme.points = v.choice<int>({{"linear", 2}, {"cubic", 4}, {"quintic", 6}});
             }},
            {"trajectory", "'rk2'", "`rk2` or `rk4`",
             [](const Value& v, Draft& d) {
@@ -237,9 +277,18 @@ Section output_section() {
             [](const Value& v, Draft& d) {
               constexpr double most_snapshots = 999'998;
               d.deck.output.every = v.positive();
-              if (d.deck.time.end / v.positive() > most_snapshots) {
+              if (d.deck.time.duration / v.positive() > most_snapshots) {
                 v.fail("this would write a million snapshots or more");
               }
+            }},
+           {"ftle_forward", optional,
+            "Add the Lyapunov exponent over this much time after each snapshot",
+            [](const Value& v, Draft& d) {
+              d.deck.output.lyapunov_exponents.emplace_back("ftle_forward", v.positive());
+            }},
+           {"ftle_backward", optional, "Likewise, over this much time before it",
+            [](const Value& v, Draft& d) {
+              d.deck.output.lyapunov_exponents.emplace_back("ftle_backward", -v.positive());
             }},
            {"history_steps", "20", "Steps between rows of history.csv; each snapshot has a row too",
             [](const Value& v, Draft& d) { d.deck.output.history_steps = v.integer(1); }}}};

@@ -91,6 +91,12 @@ double Value::positive() const {
   return value;
 }
 
+double Value::nonnegative() const {
+  const double value = real();
+  if (value < 0) expected("0 or more");
+  return value;
+}
+
 Expression Value::expression(std::string_view variables) const {
   Expression result;
   if (const auto* whole = node_->as_integer()) {
@@ -126,8 +132,11 @@ std::vector<std::string> Value::keys() const {
   std::vector<std::string> keys;
   for (const auto& [key, value] : table()) keys.emplace_back(key.str());
   const auto place = [&](const std::string& key) {
-    const toml::node& node = *table().get(key);
-    return std::tuple(is_override(node), node.source().begin.line, node.source().begin.column);
+    // A key keeps its place when --set replaces its value. Keys that --set adds come last.
+    const toml::source_region& source = table().find(key)->first.source();
+    const bool added = !source.path || source.path->starts_with("--");
+    return added ? std::tuple(true, 0U, 0U)
+                 : std::tuple(false, source.begin.line, source.begin.column);
   };
   std::stable_sort(keys.begin(), keys.end(),
                    [&](const auto& a, const auto& b) { return place(a) < place(b); });

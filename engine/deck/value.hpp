@@ -25,6 +25,7 @@ class Value {
   [[noreturn]] void expected(const std::string& what) const;
 
   bool is_table() const { return node_->is_table(); }
+  bool is_boolean() const { return node_->is_boolean(); }
   bool is_array() const { return node_->is_array(); }
 
   bool boolean() const;
@@ -34,6 +35,7 @@ class Value {
   /// A finite number, or an expression of constants.
   double real() const;
   double positive() const;
+  double nonnegative() const;
   Expression expression(std::string_view variables) const;
 
   template <class T>

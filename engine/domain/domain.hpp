@@ -22,8 +22,9 @@ struct Domain {
   }
 
   /// Copy the cells of one field, through a `scratch` field whose values are lost.
-  void download(const Fields& field, const Fields& scratch, HostField& host) const {
-    backend.launch(CopyBox{Packing::pack, field, layout.interior(), start_of(scratch)},
+  void download(const Fields& field, const Fields& scratch, HostField& host,
+                const Solids& blanked) const {
+    backend.launch(CopyBox{Packing::pack, field, layout.interior(), start_of(scratch), blanked},
                    layout.interior());
     backend.download(host.data(), start_of(scratch), host.bytes());
   }
@@ -32,17 +33,6 @@ struct Domain {
     backend.upload(start_of(scratch), host.data(), host.bytes());
     backend.launch(CopyBox{Packing::unpack, field, layout.interior(), start_of(scratch)},
                    layout.interior());
-  }
-
-  /// Runs a reduction over the cells of every rank. Collective.
-  template <ReductionKernel K>
-  typename K::Result total(const K& kernel) const {
-    typename K::Result tally;
-    backend.launch(kernel, layout.interior());
-    backend.download(&tally, kernel.result, sizeof(tally));
-    ranks.reduce(std::span<std::int64_t>(tally.sum), MPI_SUM);
-    ranks.reduce(std::span<std::uint64_t>(tally.maximum), MPI_MAX);
-    return tally;
   }
 
  private:

@@ -49,9 +49,9 @@ HaloExchange::HaloExchange(const Domain& domain, int most_fields) : domain_(doma
   incoming_ = Buffer(domain.backend, bytes, Memory::staging);
 }
 
-void HaloExchange::fill(const Fields& fields, const OpenFaces& open_faces, int first_axis) {
+void HaloExchange::fill(const Fields& fields, const OuterFaces& outer_faces, int first_axis) {
   for (int axis = first_axis; axis < domain_.grid().dimensions; ++axis) {
-    fill_outer(fields, axis, open_faces);
+    fill_outer(fields, axis, outer_faces);
     if (domain_.decomposition.parts()[axis] == 1) continue;
     // A halo wider than a block takes several rounds, each passing on what the last one brought.
     const int halo = domain_.layout.halo[axis];
@@ -62,7 +62,7 @@ void HaloExchange::fill(const Fields& fields, const OpenFaces& open_faces, int f
   }
 }
 
-void HaloExchange::fill_outer(const Fields& fields, int axis, const OpenFaces& open_faces) {
+void HaloExchange::fill_outer(const Fields& fields, int axis, const OuterFaces& outer_faces) {
   const int rank = domain_.ranks.rank();
   const int halo = domain_.layout.halo[axis];
   const auto slots = [&](int depth, const auto& wanted) {
@@ -75,10 +75,7 @@ void HaloExchange::fill_outer(const Fields& fields, int axis, const OpenFaces& o
   const int depth = axis == 0 ? row_ghosts(domain_.layout) : halo;
   domain_.backend.launch(CopyGhosts{fields, domain_.block, axis}, slots(depth, outer));
 
-  const Box open = slots(halo, [&](int side) {
-    return outer(side) && domain_.grid().faces[axis][side] == Face::open;
-  });
-  if (open_faces && open.count() > 0) open_faces(axis, open);
+  if (outer_faces && !domain_.grid().periodic(axis)) outer_faces(axis, slots(halo, outer));
 }
 
 void HaloExchange::exchange(const Fields& fields, int axis, int filled, int depth) {

@@ -9,14 +9,14 @@ namespace footpoint {
 /// Fills every ghost cell of a set of fields, corners included, one axis after another.
 class HaloExchange {
  public:
-  /// Called for each axis with an open face on this block, and the ghost slots of those faces
+  /// Called for each axis that is not periodic, with the ghost slots of this block's outer faces
   /// (see ghost_index), after they have been given the value at the edge.
-  using OpenFaces = std::function<void(int axis, const Box& slots)>;
+  using OuterFaces = std::function<void(int axis, const Box& slots)>;
 
   HaloExchange(const Domain& domain, int most_fields);
 
   /// Collective among neighbours.
-  void fill(const Fields& fields, const OpenFaces& open_faces = {}, int first_axis = 0);
+  void fill(const Fields& fields, const OuterFaces& outer_faces = {}, int first_axis = 0);
 
   /// If not 0, a kernel may fill the x ghosts itself, by storing this many cells at each end of a
   /// row a second time, one row length away. That is far cheaper than visiting every row again.
@@ -26,7 +26,7 @@ class HaloExchange {
   static std::int64_t buffer_values(const Decomposition& decomposition, const Layout& layout);
 
  private:
-  void fill_outer(const Fields& fields, int axis, const OpenFaces& open_faces);
+  void fill_outer(const Fields& fields, int axis, const OuterFaces& outer_faces);
   void exchange(const Fields& fields, int axis, int filled, int depth);
 
   const Domain& domain_;

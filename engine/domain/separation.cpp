@@ -116,7 +116,7 @@ void add_remainder(const Expression& rest, Separation& separation) {
 
 Separation separate(const Expression& expression, int dimensions) {
   Separation separation;
-  if (expression.constant() == 0.0) return separation;
+  if (expression.is_zero()) return separation;
 
   const std::vector<Instruction>& code = expression.code();
   Part whole = walk(code, [&](std::size_t end, std::span<Part> operands, Part& part) {

@@ -52,7 +52,7 @@ class ResultFile {
   double time_ = 0;
 };
 
-Norms difference(hid_t a, hid_t b, const Grid& grid) {
+Norms difference(hid_t first, hid_t second, const Grid& grid) {
   constexpr std::int64_t cells_per_slab = 1 << 22;
   const int axis = grid.dimensions - 1;
   const auto layers = static_cast<int>(
@@ -62,8 +62,16 @@ Norms difference(hid_t a, hid_t b, const Grid& grid) {
     const Box slab = grid.box().with_range(axis, from, std::min(from + layers, grid.cells[axis]));
     HostField left(Precision::float64, slab.count());
     HostField right(Precision::float64, slab.count());
-    hdf5::read_box(a, slab, grid.dimensions, left);
-    hdf5::read_box(b, slab, grid.dimensions, right);
+    hdf5::read_box(first, slab, grid.dimensions, left);
+    hdf5::read_box(second, slab, grid.dimensions, right);
+    left.visit([&](auto& a) {
+      right.visit([&](auto& b) {
+        // A solid cell is NaN in a snapshot and 0 in a checkpoint.
+        for (std::size_t n = 0; n < a.size(); ++n) {
+          if ((std::isnan(a[n]) || a[n] == 0) && (std::isnan(b[n]) || b[n] == 0)) a[n] = b[n] = 0;
+        }
+      });
+    });
     sum.add_difference(left, right);
   }
   return sum.norms();
@@ -97,6 +105,10 @@ FileComparison compare_files(const std::filesystem::path& a, const std::filesyst
     } else {
       result.mismatches.push_back(fmt::format("'{}' is only in {}", tracer.name, a.string()));
     }
+  }
+  for (const auto& [name, horizon] : first.deck().output.lyapunov_exponents) {
+    if (!first.has(name) || !second.has(name)) continue;
+    result.fields.push_back({name, difference(first.open(name), second.open(name), grid)});
   }
   for (const TracerSpec& tracer : second.deck().tracers) {
     if (!first.has(tracer.name)) {

@@ -109,6 +109,12 @@ void set_attribute(hid_t object, const char* name, std::int64_t value) {
   write_attribute(object, name, H5T_NATIVE_INT64, &value);
 }
 
+void mark_nan_as_fill(hid_t dataset, Precision precision) {
+  HostField nan(precision, 1);
+  nan.visit([](auto& values) { values[0] = NAN; });
+  write_attribute(dataset, "_FillValue", type_of(precision), nan.data());
+}
+
 std::string text_attribute(hid_t object, const char* name) {
   const Handle attribute = open_scalar_attribute(object, name);
   const Handle type(H5Aget_type(attribute));

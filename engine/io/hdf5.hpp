@@ -49,6 +49,8 @@ void set_attribute(hid_t object, const char* name, const std::string& value);
 void set_attribute(hid_t object, const char* name, double value);
 void set_attribute(hid_t object, const char* name, std::int64_t value);
 
+void mark_nan_as_fill(hid_t dataset, Precision precision);
+
 std::string text_attribute(hid_t object, const char* name);
 double real_attribute(hid_t object, const char* name);
 std::int64_t integer_attribute(hid_t object, const char* name);

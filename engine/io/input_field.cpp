@@ -114,7 +114,7 @@ void InputField::check_coordinates(int axis, const Dimension& dimension) {
   descending_[axis] = step < 0;
 }
 
-void InputField::read(const Box& box, const std::function<void(const Index3&, double)>& use) const {
+void InputField::read(const Box& box, const CellTest& may_be_missing, const CellUse& use) const {
   constexpr std::int64_t cells_per_slab = 1 << 22;
   const int* slowest = std::min_element(dimension_of_.along, dimension_of_.along + 3,
                                         [](unsigned a, unsigned b) { return a < b; });
@@ -123,13 +123,14 @@ void InputField::read(const Box& box, const std::function<void(const Index3&, do
       static_cast<int>(std::max<std::int64_t>(1, cells_per_slab * box.extent(axis) / box.count()));
   at_origin(source_, [&] {
     for (int from = box.lower[axis]; from < box.upper[axis]; from += layers) {
-      read_slab(box.with_range(axis, from, std::min(from + layers, box.upper[axis])), use);
+      read_slab(box.with_range(axis, from, std::min(from + layers, box.upper[axis])),
+                may_be_missing, use);
     }
   });
 }
 
-void InputField::read_slab(const Box& slab,
-                           const std::function<void(const Index3&, double)>& use) const {
+void InputField::read_slab(const Box& slab, const CellTest& may_be_missing,
+                           const CellUse& use) const {
   std::vector<std::size_t> start = start_;
   std::vector<std::size_t> count(start.size(), 1);
   Vec3<std::int64_t> stride{1, 1, 1};
@@ -154,17 +155,20 @@ void InputField::read_slab(const Box& slab,
       position += stride[axis] * (descending_[axis] ? slab.upper[axis] - 1 - cell[axis]
                                                     : cell[axis] - slab.lower[axis]);
     }
-    if (std::find(missing.begin(), missing.end(), stored[position]) != missing.end()) {
+    const bool is_missing =
+        std::find(missing.begin(), missing.end(), stored[position]) != missing.end();
+    if (is_missing && !may_be_missing(cell)) {
       throw InputError("'{}' has no data in {}", source_.variable, describe_cell(grid_, cell));
     }
-    use(cell, stored[position] * scale + offset);
+    use(cell, is_missing ? NAN : source_.factor * (stored[position] * scale + offset));
   }
 }
 
-void read_block(const FileVariable& source, const Block& block, HostField& host) {
+void read_block(const FileVariable& source, const Block& block, const CellTest& may_be_missing,
+                HostField& host) {
   const Box box = block.global_box();
   host.visit([&]<class Real>(std::vector<Real>& values) {
-    InputField(source, block.grid).read(box, [&](const Index3& cell, double value) {
+    InputField(source, block.grid).read(box, may_be_missing, [&](const Index3& cell, double value) {
       values[box.number_of(cell)] = static_cast<Real>(value);
     });
   });

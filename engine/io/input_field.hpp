@@ -8,6 +8,9 @@
 
 namespace footpoint {
 
+using CellTest = std::function<bool(const Index3&)>;
+using CellUse = std::function<void(const Index3&, double)>;
+
 /// A variable in a file, matched to the grid. Failures are thrown as InputError, at the deck's
 /// line.
 class InputField {
@@ -15,12 +18,13 @@ class InputField {
   InputField(FileVariable source, const Grid& grid);
 
   /// Calls `use(cell, value)` for each cell of a box of the grid, holding a few planes at a time.
-  void read(const Box& box, const std::function<void(const Index3&, double)>& use) const;
+  /// A missing value is an error, or NaN where `may_be_missing`.
+  void read(const Box& box, const CellTest& may_be_missing, const CellUse& use) const;
 
  private:
   void match_dimensions();
   void check_coordinates(int axis, const Dimension& dimension);
-  void read_slab(const Box& slab, const std::function<void(const Index3&, double)>& use) const;
+  void read_slab(const Box& slab, const CellTest& may_be_missing, const CellUse& use) const;
 
   FileVariable source_;
   Grid grid_;
@@ -32,6 +36,7 @@ class InputField {
 };
 
 /// Reads this rank's cells.
-void read_block(const FileVariable& source, const Block& block, HostField& host);
+void read_block(const FileVariable& source, const Block& block, const CellTest& may_be_missing,
+                HostField& host);
 
 }  // namespace footpoint

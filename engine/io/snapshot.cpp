@@ -42,6 +42,14 @@ void add_data(pugi::xml_node parent, const char* format, const std::string& shap
 
 }  // namespace
 
+std::vector<std::string> snapshot_variables(const Deck& deck) {
+  std::vector<std::string> names;
+  names.reserve(deck.tracers.size());
+  for (const TracerSpec& tracer : deck.tracers) names.push_back(tracer.name);
+  for (const auto& [name, horizon] : deck.output.lyapunov_exponents) names.push_back(name);
+  return names;
+}
+
 void write_snapshot(const Communicator& ranks, const std::filesystem::path& path, const Deck& deck,
                     const Block& block, const SnapshotTime& when, const TracerReader& tracer) {
   const Grid& grid = deck.grid;
@@ -64,13 +72,17 @@ void write_snapshot(const Communicator& ranks, const std::filesystem::path& path
 
   hdf5::Shape shape = hdf5::shape_of(grid);
   shape.insert(shape.begin(), 1);
-  for (std::size_t n = 0; n < deck.tracers.size(); ++n) {
-    const TracerSpec& spec = deck.tracers[n];
-    const hid_t dataset = file.add_dataset(spec.name, shape, deck.run.precision);
+  const std::vector<std::string> names = snapshot_variables(deck);
+  for (std::size_t n = 0; n < names.size(); ++n) {
+    const bool is_tracer = n < deck.tracers.size();
+    const hid_t dataset = file.add_dataset(names[n], shape, deck.run.precision);
     for (unsigned dimension = 0; dimension < scales.size(); ++dimension) {
       file.change([&] { hdf5::check(H5DSattach_scale(dataset, scales[dimension], dimension)); });
     }
-    if (!spec.units.empty()) file.set_attribute(dataset, "units", spec.units);
+    if (is_tracer && !deck.tracers[n].units.empty())
+      file.set_attribute(dataset, "units", deck.tracers[n].units);
+    if (deck.solid || !is_tracer)
+      file.change([&] { hdf5::mark_nan_as_fill(dataset, deck.run.precision); });
     file.write(dataset, block, tracer(static_cast<int>(n)));
   }
   file.finish();
@@ -90,7 +102,7 @@ std::string series_index(const Deck& deck, const std::vector<double>& times) {
     const std::string file = snapshot_name(index);
     const pugi::xml_node state =
         add_element(series, "Grid", {{"Name", "grid"}, {"GridType", "Uniform"}});
-    add_element(state, "Time", {{"Value", fmt::format("{}", times[index])}});
+    add_element(state, "Time", {{"Value", fmt::format("{}", deck.time.physical(times[index]))}});
     add_element(state, "Topology", {{"TopologyType", "3DRectMesh"}, {"Dimensions", shape}});
     const pugi::xml_node geometry = add_element(state, "Geometry", {{"GeometryType", "VXVYVZ"}});
     for (int axis = 0; axis < grid.dimensions; ++axis) {
@@ -98,11 +110,10 @@ std::string series_index(const Deck& deck, const std::vector<double>& times) {
                fmt::format("{}:/{}", file, axis_names[axis]));
     }
     if (grid.dimensions == 2) add_data(geometry, "XML", "1", Precision::float64, "0");
-    for (const TracerSpec& tracer : deck.tracers) {
-      add_data(
-          add_element(state, "Attribute",
-                      {{"Name", tracer.name}, {"AttributeType", "Scalar"}, {"Center", "Node"}}),
-          "HDF", shape, deck.run.precision, fmt::format("{}:/{}", file, tracer.name));
+    for (const std::string& name : snapshot_variables(deck)) {
+      add_data(add_element(state, "Attribute",
+                           {{"Name", name}, {"AttributeType", "Scalar"}, {"Center", "Node"}}),
+               "HDF", shape, deck.run.precision, fmt::format("{}:/{}", file, name));
     }
   }
   std::ostringstream text;

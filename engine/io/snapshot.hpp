@@ -11,13 +11,16 @@ namespace footpoint {
 
 inline constexpr const char* snapshot_format = "footpoint snapshot";
 
-/// Gives this rank's cells of a tracer. They stay valid until the next call.
+/// Gives this rank's cells of a field, by its number. They stay valid until the next call.
 using TracerReader = std::function<const HostField&(int tracer)>;
 
 struct SnapshotTime {
   std::int64_t step;
   double time;
 };
+
+/// The fields of a snapshot: the tracers, then the Lyapunov exponents.
+std::vector<std::string> snapshot_variables(const Deck& deck);
 
 /// Collective. Writes an HDF5 file that is also a netCDF-4 file.
 void write_snapshot(const Communicator& ranks, const std::filesystem::path& path, const Deck& deck,

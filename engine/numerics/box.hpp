@@ -41,6 +41,11 @@ struct Box {
     return std::int64_t{extent(0)} * extent(1) * extent(2);
   }
 
+  FOOTPOINT_INLINE bool contains(const Index3& cell) const {
+    return cell[0] >= lower[0] && cell[0] < upper[0] && cell[1] >= lower[1] && cell[1] < upper[1] &&
+           cell[2] >= lower[2] && cell[2] < upper[2];
+  }
+
   FOOTPOINT_INLINE std::int64_t number_of(const Index3& cell) const {
     const std::int64_t row = std::int64_t{cell[2] - lower[2]} * extent(1) + (cell[1] - lower[1]);
     return row * extent(0) + (cell[0] - lower[0]);

@@ -39,7 +39,9 @@ struct Fields {
     return static_cast<Real*>(data) + (first + field) * layout.size + layout.position(cell);
   }
 
-  Fields slice(int from, int length = 1) const { return {data, layout, first + from, length}; }
+  FOOTPOINT_INLINE Fields slice(int from, int length = 1) const {
+    return {data, layout, first + from, length};
+  }
 };
 
 }  // namespace footpoint

@@ -16,6 +16,12 @@ struct Grid {
 
   FOOTPOINT_INLINE Box box() const { return {{}, cells}; }
   FOOTPOINT_INLINE bool periodic(int axis) const { return faces[axis][0] == Face::periodic; }
+  bool has(Face kind) const {
+    for (int face = 0; face < 2 * dimensions; ++face) {
+      if (faces[face / 2][face % 2] == kind) return true;
+    }
+    return false;
+  }
   double cell_volume() const { return spacing[0] * spacing[1] * spacing[2]; }
 
   FOOTPOINT_INLINE double centre(int axis, double index) const {

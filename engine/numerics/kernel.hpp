@@ -3,18 +3,27 @@
 #include <variant>
 
 #include "numerics/kernels/advect.hpp"
+#include "numerics/kernels/diffuse.hpp"
 #include "numerics/kernels/error_bound.hpp"
 #include "numerics/kernels/evaluate.hpp"
+#include "numerics/kernels/flow_map.hpp"
 #include "numerics/kernels/ghosts.hpp"
+#include "numerics/kernels/mass.hpp"
+#include "numerics/kernels/measure_flow.hpp"
+#include "numerics/kernels/near_solids.hpp"
 #include "numerics/kernels/pack.hpp"
+#include "numerics/kernels/react.hpp"
 #include "numerics/kernels/summarise.hpp"
 #include "numerics/kernels/write_velocity.hpp"
 
 namespace footpoint {
 
 /// Every kernel. An entry here is all that a backend needs to run a new one.
-using Kernel = std::variant<AddErrorBound, Advect, CheckFinite, CopyBox, CopyGhosts, Evaluate,
-                            FillInflow, SubtractFormula, Summarise, Tabulate, WriteVelocity>;
+using Kernel =
+    std::variant<AddDisplacement, AddErrorBound, Advect, AdvectNearSolids, CheckFinite, ClearSolids,
+                 CopyBox, CopyGhosts, CorrectMass, DiffusionStage, Evaluate, FillInflow,
+                 FinishDiffusion, LyapunovExponent, MarkSolids, MeasureFlow, React, SlopeGhosts,
+                 SubtractFormula, SumFaceFlux, Summarise, Tabulate, Weigh, WriteVelocity>;
 
 /// A plain kernel is called as `kernel(device, cell)`. A column kernel is called as
 /// `kernel.column<Length>(device, first, count)`, for `count <= Length` cells along its axis.

@@ -4,6 +4,11 @@
 
 namespace footpoint {
 
+/// A first try at a sum, in a format that turns out too small, may overflow harmlessly.
+FOOTPOINT_INLINE std::int64_t wrapping_sum(std::int64_t a, std::int64_t b) {
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
+}
+
 /// The result of a reduction. Integer sums and maxima do not depend on the order of their terms,
 /// so they are the same for every launch shape and rank count.
 template <int Sums, int Maxima>
@@ -14,9 +19,15 @@ struct Tally {
   std::int64_t sum[Sums]{};
   std::uint64_t maximum[Maxima]{};
 
+  /// Maximum 0 is the size of the largest term, from which the sums' format follows.
+  FOOTPOINT_INLINE void note_magnitude(double size) {
+    maximum[0] = greater(maximum[0], bits_as<std::uint64_t>(size));
+  }
+  double magnitude() const { return bits_as<double>(maximum[0]); }
+
   FOOTPOINT_INLINE Tally& operator+=(const Tally& other) {
     FOOTPOINT_UNROLL
-    for (int n = 0; n < Sums; ++n) sum[n] += other.sum[n];
+    for (int n = 0; n < Sums; ++n) sum[n] = wrapping_sum(sum[n], other.sum[n]);
     FOOTPOINT_UNROLL
     for (int n = 0; n < Maxima; ++n) maximum[n] = greater(maximum[n], other.maximum[n]);
     return *this;
@@ -47,21 +58,29 @@ struct FixedPoint {
     return {std::ldexp(1.0, bits - exponent), std::ldexp(1.0, bits)};
   }
 
+  /// The high limb alone.
+  FOOTPOINT_INLINE std::int64_t units(double value) const { return nearest(value * scale); }
+
   FOOTPOINT_INLINE void add(double value, std::int64_t* sum) const {
-    // Adding 1.5 · 2⁵² leaves the nearest integer in the low bits, with no slow conversion.
-    constexpr double shifter = 6755399441055744.0;
-    const double units = clamped(value * scale, -limb, limb);
-    const double high = units + shifter;
-    const double low = (units - (high - shifter)) * limb + shifter;
-    sum[0] += bits_as<std::int64_t>(high) - bits_as<std::int64_t>(shifter);
-    sum[1] += bits_as<std::int64_t>(low) - bits_as<std::int64_t>(shifter);
+    const double exact = value * scale;
+    sum[0] = wrapping_sum(sum[0], nearest(exact));
+    sum[1] = wrapping_sum(sum[1], nearest((exact - ((exact + shifter) - shifter)) * limb));
   }
+
+  double high_value(std::int64_t sum) const { return static_cast<double>(sum) / scale; }
 
   FOOTPOINT_INLINE double value(const std::int64_t* sum) const {
     return (static_cast<double>(sum[0]) + static_cast<double>(sum[1]) / limb) / scale;
   }
 
   bool operator==(const FixedPoint&) const = default;
+
+  /// Adding 1.5 · 2⁵² leaves the nearest integer in the low bits, with no slow conversion.
+  static constexpr double shifter = 6755399441055744.0;
+  FOOTPOINT_INLINE static std::int64_t nearest(double value) {
+    return static_cast<std::int64_t>(bits_as<std::uint64_t>(value + shifter) -
+                                     bits_as<std::uint64_t>(shifter));
+  }
 };
 
 }  // namespace footpoint

@@ -4,25 +4,56 @@
 
 namespace footpoint {
 
+/// How far a step leads back in time, in cells.
+struct Motion {
+  Vec3<double> travel;  ///< per axis, at a stored velocity of 1
+  double drift = 0;     ///< along the last axis, from settling
+
+  /// Into how many pieces to cut any path so that none is over half a cell along any axis.
+  FOOTPOINT_INLINE int pieces() const {
+    const double farthest =
+        greater(std::fabs(travel[0]), greater(std::fabs(travel[1]), std::fabs(travel[2])));
+    return 1 + static_cast<int>(2 * (farthest + std::fabs(drift)));
+  }
+};
+
 template <class Real>
 FOOTPOINT_INLINE Vec3<Real> scaled(const Vec3<Real>& vector, const Vec3<Real>& factor) {
   return {vector[0] * factor[0], vector[1] * factor[1], vector[2] * factor[2]};
 }
 
+template <int Dimensions, class Real>
+FOOTPOINT_INLINE Vec3<Real> displacement(const Vec3<Real>& velocity, const Vec3<Real>& travel,
+                                         Real drift) {
+  constexpr int last = Dimensions - 1;
+  Vec3<Real> move = scaled(velocity, travel);
+  move[last] = multiply_add(velocity[last], travel[last], drift);
+  return move;
+}
+
 /// Integrates dx/ds = v(x) over one step from the centre of `cell`, by the midpoint rule
 /// (2 stages) or classical Runge-Kutta (4), and returns the offset reached, in cells.
-/// `travel` is the signed move, per axis, of a point whose stored velocity is 1.
-template <int Dimensions, int Stages, class Device, class Real>
-FOOTPOINT_INLINE Vec3<Real> trace(const Device& device, const Index3& cell,
-                                  const Vec3<Real>& travel) {
-  const Vec3<Real> half{travel[0] / 2, travel[1] / 2, travel[2] / 2};
+template <int Dimensions, int Stages, class Device>
+FOOTPOINT_INLINE auto trace(const Device& device, const Index3& cell, const Motion& motion) {
+  using Real = typename Device::Real;
+  const Vec3<Real> travel{static_cast<Real>(motion.travel[0]), static_cast<Real>(motion.travel[1]),
+                          static_cast<Real>(motion.travel[2])};
+  const auto drift = static_cast<Real>(motion.drift);
+  const Vec3<Real> half_travel{travel[0] / 2, travel[1] / 2, travel[2] / 2};
+  const auto whole = [&](const Vec3<Real>& k) {
+    return displacement<Dimensions>(k, travel, drift);
+  };
+  const auto half = [&](const Vec3<Real>& k) {
+    return displacement<Dimensions>(k, half_travel, drift / 2);
+  };
+
   const Vec3<Real> k1 = device.template velocity_at<Dimensions>(cell);
-  const Vec3<Real> k2 = device.template velocity_near<Dimensions>(cell, scaled(k1, half));
+  const Vec3<Real> k2 = device.template velocity_near<Dimensions>(cell, half(k1));
   if constexpr (Stages == 2) {
-    return scaled(k2, travel);
+    return whole(k2);
   } else {
-    const Vec3<Real> k3 = device.template velocity_near<Dimensions>(cell, scaled(k2, half));
-    const Vec3<Real> k4 = device.template velocity_near<Dimensions>(cell, scaled(k3, travel));
+    const Vec3<Real> k3 = device.template velocity_near<Dimensions>(cell, half(k2));
+    const Vec3<Real> k4 = device.template velocity_near<Dimensions>(cell, whole(k3));
     Vec3<Real> mean;
     FOOTPOINT_UNROLL
     for (int axis = 0; axis < Dimensions; ++axis) {
@@ -31,7 +62,7 @@ FOOTPOINT_INLINE Vec3<Real> trace(const Device& device, const Index3& cell,
       const Real excess = multiply_add(Real{2}, k3[axis] - k2[axis], ends);
       mean[axis] = multiply_add(excess, Real{1} / 6, k2[axis]);
     }
-    return scaled(mean, travel);
+    return whole(mean);
   }
 }
 

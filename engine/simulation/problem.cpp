@@ -1,6 +1,6 @@
 #include "simulation/problem.hpp"
 
-#include "io/input_field.hpp"
+#include "io/solid_cells.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 #include "transport/transport.hpp"
@@ -24,8 +24,9 @@ Problem::Problem(Deck deck, const Communicator& ranks)
       ranks_(ranks),
       decomposition_(ranks.together([&] { return Decomposition(deck_.grid, ranks.size()); })),
       block_(decomposition_.block(ranks.rank())),
-      velocity_(deck_, ranks, block_),
-      planner_(deck_.time, velocity_),
+      solid_(ranks.together([&] { return solid_cells(deck_, block_); })),
+      velocity_(deck_, ranks, block_, solid_),
+      planner_(deck_, velocity_),
       reach_(planner_.reach()),
       layout_(
           ranks.together([&] { return make_layout(block_, Transport::halo_for(reach_, deck_)); })) {
@@ -33,7 +34,7 @@ Problem::Problem(Deck deck, const Communicator& ranks)
 
 double Problem::next_output(double time) const {
   constexpr double rounding = 1e-9;
-  const double end = deck_.time.end;
+  const double end = deck_.time.duration;
   if (!deck_.output.every) return end;
   const double every = *deck_.output.every;
   const double next = (std::floor(time / every + rounding) + 1) * every;

@@ -21,6 +21,7 @@ class Problem {
   const Communicator& ranks() const { return ranks_; }
   const Decomposition& decomposition() const { return decomposition_; }
   const Block& block() const { return block_; }
+  const CellTest& solid() const { return solid_; }
   const VelocityModel& velocity() const { return velocity_; }
   const StepPlanner& planner() const { return planner_; }
   const Vec3<double>& reach() const { return reach_; }
@@ -37,6 +38,7 @@ class Problem {
   const Communicator& ranks_;
   Decomposition decomposition_;
   Block block_;
+  CellTest solid_;
   VelocityModel velocity_;
   StepPlanner planner_;
   Vec3<double> reach_;

@@ -3,8 +3,10 @@
 #include <fstream>
 
 #include "domain/halo_exchange.hpp"
+#include "simulation/flow_map.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
+#include "transport/transport.hpp"
 
 namespace footpoint {
 namespace {
@@ -87,10 +89,17 @@ MemoryNeed memory_needed(const Problem& problem, const Deck& deck, const Plugin&
       value * tracers *
       static_cast<double>(HaloExchange::buffer_values(problem.decomposition(), layout));
   const double per_cell =
-      value * (2 * tracers + problem.velocity().stored_components()) +
+      value * (Transport::field_count(deck) + problem.velocity().stored_components() +
+               (deck.solid ? 1 : 0)) +
       plugin.traits(deck.run.precision, deck.grid.dimensions).velocity_bytes_per_cell;
-  return {per_cell * static_cast<double>(layout.size) + halo,
-          value * static_cast<double>(layout.interior().count()) + 2 * halo};
+  MemoryNeed need{per_cell * static_cast<double>(layout.size) + halo,
+                  value * static_cast<double>(layout.interior().count()) + 2 * halo};
+  if (!deck.output.lyapunov_exponents.empty()) {
+    // A flow map is a simulation of its own, and its result is kept while it is written.
+    const MemoryNeed map = memory_needed(problem, flow_map_deck(deck, 0, 1), plugin);
+    need = {need.device + map.device, need.host + 2 * map.host};
+  }
+  return need;
 }
 
 void require_room(const Problem& problem, const std::vector<Tenant>& tenants) {

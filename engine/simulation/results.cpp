@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/checkpoint.hpp"
+#include "simulation/flow_map.hpp"
 #include "support/errors.hpp"
 
 namespace footpoint {
@@ -13,20 +14,18 @@ constexpr std::size_t checkpoints_kept = 2;
 std::vector<std::string> history_columns(const Deck& deck) {
   std::vector<std::string> columns{"time", "dt", "cfl"};
   for (const TracerSpec& tracer : deck.tracers) {
-    for (const char* quantity : {"_mass", "_min", "_max"})
+    for (const char* quantity :
+         {"_mass", "_min", "_max", "_source", "_decay", "_open", "_correction", "_advection"})
       columns.push_back(tracer.name + quantity);
   }
   return columns;
 }
 
-TracerReader reader_of(Simulation& simulation) {
-  return [&simulation](int tracer) -> const HostField& { return simulation.read(tracer); };
-}
-
 }  // namespace
 
-Results::Results(const Problem& problem, Start start, Reporter& reporter)
+Results::Results(const Problem& problem, Plugin& plugin, Start start, Reporter& reporter)
     : problem_(problem),
+      plugin_(plugin),
       deck_(problem.deck()),
       ranks_(problem.ranks()),
       start_(start),
@@ -65,8 +64,8 @@ std::optional<RunState> Results::restore(Simulation& simulation) {
     const std::filesystem::path file = path_ / checkpoint_name(step);
     try {
       RunState state = restore_from(file, simulation);
-      reporter_.note(
-          fmt::format("resuming from {} at t = {:.6g}", file.string(), state.clock.time));
+      reporter_.note(fmt::format("resuming from {} at t = {:.6g}", file.string(),
+                                 deck_.time.physical(state.clock.time)));
       return state;
     } catch (const SharedError& error) {
       if (error.status() == exit_bad_input) throw;
@@ -87,9 +86,9 @@ RunState Results::restore_from(const std::filesystem::path& file, Simulation& si
                        fmt::join(differences, ", "));
     }
     RunState stored = parse_run_state(checkpoint.state());
-    if (stored.clock.time > deck_.time.end) {
+    if (stored.clock.time > deck_.time.duration) {
       throw InputError("cannot resume from {}: it is at t = {}, past time.end = {}", file.string(),
-                       stored.clock.time, deck_.time.end);
+                       deck_.time.physical(stored.clock.time), deck_.time.end);
     }
     return stored;
   });
@@ -98,6 +97,7 @@ RunState Results::restore_from(const std::filesystem::path& file, Simulation& si
       checkpoint.read(deck_.tracers[n].name, problem_.block(), values);
     });
   }
+  simulation.transport().restore_ledgers(state.ledgers);
   return state;
 }
 
@@ -115,10 +115,14 @@ void Results::open(const RunState& state) {
 }
 
 void Results::add_history_row(Simulation& simulation, const RunState& state) {
-  std::vector<double> row{state.clock.time, state.last_dt, state.largest_cfl};
+  std::vector<double> row{deck_.time.physical(state.clock.time),
+                          deck_.time.direction() * state.last_dt, state.largest_cfl};
   for (std::size_t n = 0; n < deck_.tracers.size(); ++n) {
-    const TracerSummary summary = simulation.summarise(static_cast<int>(n));
-    row.insert(row.end(), {summary.mass, summary.minimum, summary.maximum});
+    const TracerSummary summary = simulation.transport().summarise(static_cast<int>(n));
+    const Ledger& ledger = simulation.transport().keeper(static_cast<int>(n)).ledger;
+    row.insert(row.end(),
+               {summary.mass, summary.minimum, summary.maximum, ledger.source, ledger.decay,
+                ledger.open, ledger.correction, ledger.advection(summary.mass)});
   }
   ranks_.on_root([&] { history_->add(state.clock.step, row); });
 }
@@ -126,16 +130,23 @@ void Results::add_history_row(Simulation& simulation, const RunState& state) {
 void Results::write_snapshot(Simulation& simulation, const RunState& state) {
   const Clock& clock = state.clock;
   const std::filesystem::path file = path_ / snapshot_name(state.snapshot_times.size());
-  footpoint::write_snapshot(ranks_, file, deck_, problem_.block(), {clock.step, clock.time},
-                            reader_of(simulation));
+  const double time = deck_.time.physical(clock.time);
+  std::optional<HostField> exponent;
+  footpoint::write_snapshot(
+      ranks_, file, deck_, problem_.block(), {clock.step, time}, [&](int n) -> const HostField& {
+        const int derived = n - static_cast<int>(deck_.tracers.size());
+        if (derived < 0) return simulation.read(n, true);
+        exponent.reset();
+        return exponent.emplace(lyapunov_exponent(problem_, plugin_, clock.time,
+                                                  deck_.output.lyapunov_exponents[derived].second));
+      });
   std::vector<double> times = state.snapshot_times;
   times.push_back(clock.time);
   ranks_.on_root([&] {
     write_text_file(path_ / series_name, series_index(deck_, times));
     history_->flush();
   });
-  reporter_.note(
-      fmt::format("step {}, t = {:.6g}: wrote {}", clock.step, clock.time, file.string()));
+  reporter_.note(fmt::format("step {}, t = {:.6g}: wrote {}", clock.step, time, file.string()));
 
   for (std::size_t n = 0; n < deck_.tracers.size(); ++n) {
     const TracerSpec& tracer = deck_.tracers[n];
@@ -147,15 +158,19 @@ void Results::write_snapshot(Simulation& simulation, const RunState& state) {
   }
 }
 
-void Results::write_checkpoint(Simulation& simulation, const RunState& state) {
+void Results::write_checkpoint(Simulation& simulation, RunState state) {
+  state.ledgers.clear();
+  for (std::size_t n = 0; n < deck_.tracers.size(); ++n)
+    state.ledgers.push_back(simulation.transport().keeper(static_cast<int>(n)).ledger);
+  const double time = deck_.time.physical(state.clock.time);
   const Clock& clock = state.clock;
   const std::filesystem::path file = path_ / checkpoint_name(clock.step);
   ranks_.on_root([&] { history_->flush(); });
-  footpoint::write_checkpoint(ranks_, file, deck_, problem_.block(), {clock.step, clock.time},
-                              serialise(state), reader_of(simulation));
+  footpoint::write_checkpoint(ranks_, file, deck_, problem_.block(), {clock.step, time},
+                              serialise(state),
+                              [&](int n) -> const HostField& { return simulation.read(n); });
   ranks_.on_root([&] { directory_.keep_newest_checkpoints(checkpoints_kept); });
-  reporter_.note(
-      fmt::format("step {}, t = {:.6g}: wrote {}", clock.step, clock.time, file.string()));
+  reporter_.note(fmt::format("step {}, t = {:.6g}: wrote {}", clock.step, time, file.string()));
 }
 
 void Results::write_summary(const std::string& json) {

@@ -16,7 +16,7 @@ enum class Start : std::uint8_t { fresh, resume, overwrite };
 class Results {
  public:
   /// Refuses a directory that `start` may not use. Changes no file.
-  Results(const Problem& problem, Start start, Reporter& reporter);
+  Results(const Problem& problem, Plugin& plugin, Start start, Reporter& reporter);
 
   /// Loads the newest whole checkpoint; nothing if there is none to resume from.
   std::optional<RunState> restore(Simulation& simulation);
@@ -27,7 +27,7 @@ class Results {
   void add_history_row(Simulation& simulation, const RunState& state);
   /// Writes the snapshot that follows those of `state`.
   void write_snapshot(Simulation& simulation, const RunState& state);
-  void write_checkpoint(Simulation& simulation, const RunState& state);
+  void write_checkpoint(Simulation& simulation, RunState state);
   void write_summary(const std::string& json);
 
   /// Per tracer with an exact solution, at the last snapshot.
@@ -37,6 +37,7 @@ class Results {
   RunState restore_from(const std::filesystem::path& file, Simulation& simulation) const;
 
   const Problem& problem_;
+  Plugin& plugin_;
   const Deck& deck_;
   const Communicator& ranks_;
   Start start_;

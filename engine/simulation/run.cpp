@@ -18,7 +18,7 @@ class Run {
         backend_(choose_backend(loader, ranks, deck.run.backend, deck.run.backend_origin)),
         problem_(deck, ranks),
         deck_(problem_.deck()),
-        results_(problem_, start, reporter) {
+        results_(problem_, *backend_.plugin, start, reporter) {
     require_room(problem_, {{deck_, backend_}});
     reporter_.note("backend: " + backend_.describe(deck_.run.precision));
     reporter_.note("grid: " + problem_.describe());
@@ -63,7 +63,7 @@ class Run {
     }
   }
 
-  bool finished() const { return state_.clock.time >= deck_.time.end; }
+  bool finished() const { return state_.clock.time >= deck_.time.duration; }
 
   bool stopping() const { return out_of_time_ || steps_taken() == deck_.run.max_steps; }
 
@@ -75,6 +75,7 @@ class Run {
     const Step step = problem_.planner().next(clock, target);
     simulation_->advance(clock, step);
     clock.advance(step);
+    report_mass_rules();
     state_.last_dt = step.dt;
     state_.largest_cfl = std::max(state_.largest_cfl, step.cfl());
 
@@ -90,6 +91,26 @@ class Run {
     if (checkpoint_due) checkpoint();
   }
 
+  /// Logs each tracer's rule at the first step, and the first few times that it changes.
+  void report_mass_rules() {
+    constexpr std::size_t most_changes = 10;
+    const FlowCharacter& flow = simulation_->flow();
+    const std::pair verdict(flow.solenoidal(), flow.crosses_walls);
+    if (std::exchange(verdict_, verdict) == verdict || verdicts_reported_++ > most_changes) return;
+    for (std::size_t n = 0; n < deck_.tracers.size(); ++n) {
+      const TracerSpec& tracer = deck_.tracers[n];
+      if (verdicts_reported_ > 1 && (tracer.conserve != Conserve::automatic || tracer.density))
+        continue;
+      reporter_.note(
+          fmt::format("step {}: the mass of {} {}", state_.clock.step, tracer.name,
+                      simulation_->transport().keeper(static_cast<int>(n)).describe(flow)));
+    }
+    if (verdicts_reported_ > most_changes)
+      reporter_.note("further changes of these rules are not logged");
+  }
+
+  double physical_time() const { return deck_.time.physical(state_.clock.time); }
+
   /// Agrees on what depends on the wall clock. Returns whether a checkpoint is due.
   bool poll() {
     double seconds[] = {watch_.elapsed(), watch_.elapsed() - checkpointed_at_,
@@ -104,8 +125,9 @@ class Run {
 
     const Clock& clock = state_.clock;
     const double running = elapsed - watch_.seconds().at("start_up");
-    reporter_.progress({clock.step, clock.time, clock.time / deck_.time.end, rate(stepping),
-                        running * (deck_.time.end - clock.time) / (clock.time - first_.time)});
+    reporter_.progress({clock.step, physical_time(), clock.time / deck_.time.duration,
+                        rate(stepping),
+                        running * (deck_.time.duration - clock.time) / (clock.time - first_.time)});
     return since_checkpoint >= 60 * deck_.checkpoint.every_minutes.value_or(HUGE_VAL);
   }
 
@@ -140,7 +162,7 @@ class Run {
     nlohmann::ordered_json summary{
         {"status", status},
         {"steps", state_.clock.step},
-        {"time", state_.clock.time},
+        {"time", physical_time()},
         {"backend", backend_.name},
         {"device", backend_.device.description},
         {"precision", name_of(deck_.run.precision)},
@@ -156,7 +178,7 @@ class Run {
     results_.write_summary(summary.dump(2) + '\n');
     reporter_.note(
         fmt::format("{} at step {}, t = {:.6g}, in {:.3g} s; {:.3g} cell updates a second{}",
-                    status, state_.clock.step, state_.clock.time, watch_.elapsed(),
+                    status, state_.clock.step, physical_time(), watch_.elapsed(),
                     rate(seconds["stepping"]), finished() ? "" : "; continue with --resume"));
   }
 
@@ -173,6 +195,8 @@ class Run {
   std::int64_t checkpoint_step_ = -1;
   double checkpointed_at_ = 0;
   bool out_of_time_ = false;
+  std::optional<std::pair<bool, bool>> verdict_;
+  std::size_t verdicts_reported_ = 0;
 };
 
 }  // namespace

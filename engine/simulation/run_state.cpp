@@ -10,7 +10,9 @@ void from_json(const nlohmann::json& json, Vec3<double>& vector) { json.get_to(v
 // These member names are part of the checkpoint format.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Leg, start, end, dt, steps, speed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clock, step, passes, time, leg, taken)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunState, clock, snapshot_times, history_step, last_dt,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ledger, initial_mass, initial_minimum, initial_maximum, target,
+                                   source, decay, open, correction)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunState, clock, ledgers, snapshot_times, history_step, last_dt,
                                    largest_cfl)
 
 std::string serialise(const RunState& state) { return nlohmann::json(state).dump(); }

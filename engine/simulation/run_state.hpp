@@ -1,5 +1,6 @@
 #pragma once
 
+#include "transport/mass_keeper.hpp"
 #include "transport/step_planner.hpp"
 
 namespace footpoint {
@@ -7,6 +8,7 @@ namespace footpoint {
 /// What a checkpoint holds besides the deck and the tracers.
 struct RunState {
   Clock clock;
+  std::vector<Ledger> ledgers;
   std::vector<double> snapshot_times;  ///< of the scheduled snapshots so far
   std::int64_t history_step = -1;      ///< of the last scheduled row
   double last_dt = 0;

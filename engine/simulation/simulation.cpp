@@ -1,6 +1,6 @@
 #include "simulation/simulation.hpp"
 
-#include "io/input_field.hpp"
+#include "support/errors.hpp"
 
 namespace footpoint {
 namespace {
@@ -23,56 +23,82 @@ Simulation::Simulation(const Problem& problem, const Deck& deck, Plugin& plugin)
       host_(domain_.host_field()),
       halo_(domain_, static_cast<int>(deck.tracers.size())),
       faults_(domain_, names_of(deck.tracers)),
-      transport_(domain_, deck, halo_),
-      velocity_(domain_, problem.velocity(),
-                plugin.traits(deck.run.precision, deck.grid.dimensions).velocity_level > 0) {}
+      obstacles_(domain_, deck.solid.has_value()),
+      transport_(domain_, deck, halo_, solids()),
+      velocity_(domain_, problem.velocity(), solids(),
+                plugin.traits(deck.run.precision, deck.grid.dimensions).velocity_level > 0,
+                deck.corrects_mass()) {}
 
 std::unique_ptr<Simulation> Simulation::create(const Problem& problem, const Deck& deck,
                                                Plugin& plugin) {
   // Allocation can fail on one rank alone, so the constructor makes no collective call.
-  auto simulation = problem.ranks().together(
+  auto made = problem.ranks().together(
       [&] { return std::unique_ptr<Simulation>(new Simulation(problem, deck, plugin)); });
-  simulation->velocity_.load(simulation->halo_, simulation->transport_.scratch(),
-                             simulation->host_);
-  return simulation;
+  if (deck.solid) {
+    made->load(*deck.solid, made->obstacles_.field(), [](const Index3&) { return true; });
+    made->obstacles_.mark(made->halo_, made->transport_.scratch());
+  }
+  for (int axis = 0; axis < deck.grid.dimensions; ++axis) {
+    if (!deck.velocity[axis].stored) continue;
+    made->load(deck.velocity[axis], made->velocity_.stored(axis), problem.solid());
+    made->halo_.fill(made->velocity_.stored(axis));
+  }
+  return made;
+}
+
+void Simulation::load(const FieldSpec& spec, const Fields& field, const CellTest& may_be_missing) {
+  if (!spec.stored) return DeviceFormula(domain_, spec.expression).evaluate(0, field);
+  domain_.ranks.together([&] { read_block(*spec.stored, domain_.block, may_be_missing, host_); });
+  domain_.upload(host_, transport_.scratch(), field);
 }
 
 void Simulation::set_initial_state() {
-  for (int n = 0; n < transport_.tracers().count; ++n) {
-    const FieldSpec& initial = deck_.tracers[n].initial;
-    if (initial.stored) {
-      write(n, [&](HostField& values) {
-        domain_.ranks.together([&] { read_block(*initial.stored, domain_.block, values); });
-      });
-    } else {
-      DeviceFormula(domain_, initial.expression)
-          .evaluate(0, transport_.tracers_to_change().slice(n));
-    }
-  }
-  backend_->launch(CheckFinite{transport_.tracers(), faults_.sink(0)}, domain_.layout.interior());
+  const Fields& tracers = transport_.tracers_to_change();
+  for (int n = 0; n < tracers.count; ++n)
+    load(deck_.tracers[n].initial, tracers.slice(n), problem_.solid());
+  if (deck_.solid) backend_->launch(ClearSolids{tracers, solids()}, domain_.layout.interior());
+  backend_->launch(CheckFinite{tracers, faults_.sink(0)}, domain_.layout.interior());
   check();
+  transport_.open_ledgers();
+  if (deck_.solid && !is_finite(transport_.keeper(0).ledger.initial_maximum)) {
+    throw SharedError(exit_bad_input, "grid.solid is above 0 in every cell, which leaves no fluid");
+  }
 }
 
-void Simulation::advance(const Clock& clock, const Step& step, const Observer& observer) {
+void Simulation::advance(const Clock& clock, const Step& step, StepHooks* hooks) {
   const FaultSink faults = faults_.sink(clock.step + 1);
   const std::int64_t substeps = step.substeps();
-  const double dt = step.dt / static_cast<double>(substeps);
-  const Vec3<double> allowed = scaled(problem_.reach(), {1 / dt, 1 / dt, 1 / dt});
+  Step substep = step;
+  substep.dt /= static_cast<double>(substeps);
+  Vec3<double> allowed;
+  for (int axis = 0; axis < 3; ++axis) {
+    allowed[axis] = greater(0.0, problem_.reach()[axis] / substep.dt - step.settling[axis]) +
+                    1e-5 * step.settling[axis];
+  }
   for (std::int64_t n = 0; n < substeps; ++n) {
-    const Step substep{step.start + static_cast<double>(n) * dt, dt, step.speed};
+    substep.start = step.start + static_cast<double>(n) * substep.dt;
     // The velocity of the middle of the step makes it second order in time.
-    velocity_.update({substep.start + dt / 2, step.speed, allowed, clock.passes + n}, faults);
-    transport_.fill_ghosts(substep, faults);
-    if (observer) {
-      observer(domain_, transport_.tracers_to_change(), substep);
-      transport_.fill_ghosts(substep, faults);
-    }
-    transport_.advect(substep, faults);
+    velocity_.update({substep.start + substep.dt / 2, step.speed, allowed, clock.passes + n},
+                     faults);
+    transport_.advance(substep, flow(), faults, hooks);
   }
 }
 
-const HostField& Simulation::read(int tracer) {
-  domain_.download(transport_.tracers().slice(tracer), transport_.scratch(), host_);
+Clock Simulation::run_to_end(StepHooks* hooks) {
+  Clock clock;
+  while (clock.time < deck_.time.duration) {
+    const Step step = problem_.planner().next(clock, problem_.next_output(clock.time));
+    advance(clock, step, hooks);
+    clock.advance(step);
+    if (clock.step % FaultMonitor::most_steps_unchecked == 0) check();
+  }
+  check();
+  return clock;
+}
+
+const HostField& Simulation::read(int tracer, bool blank_solids) {
+  domain_.download(transport_.tracers().slice(tracer), transport_.scratch(), host_,
+                   blank_solids ? solids() : Solids{});
   return host_;
 }
 
@@ -81,15 +107,21 @@ void Simulation::write(int tracer, const std::function<void(HostField&)>& fill) 
   domain_.upload(host_, transport_.scratch(), transport_.tracers_to_change().slice(tracer));
 }
 
+const HostField& Simulation::derive(const std::function<Kernel(const Fields&, void*)>& kernel) {
+  void* buffer = transport_.scratch().data;
+  halo_.fill(transport_.tracers());
+  backend_->launch(kernel(transport_.tracers(), buffer), domain_.layout.interior());
+  backend_->download(host_.data(), buffer, host_.bytes());
+  return host_;
+}
+
 Norms Simulation::error(int tracer, const Expression& exact, double time) {
-  void* difference = transport_.scratch().data;
   DeviceFormula formula(domain_, exact);
-  backend_->launch(SubtractFormula{transport_.tracers().slice(tracer), formula.at(time), difference,
-                                   domain_.grid().dimensions},
-                   domain_.layout.interior());
-  backend_->download(host_.data(), difference, host_.bytes());
   NormSum sum;
-  sum.add(host_);
+  sum.add(derive([&](const Fields& tracers, void* buffer) {
+    return SubtractFormula{tracers.slice(tracer), formula.at(time), buffer,
+                           domain_.grid().dimensions, solids()};
+  }));
   return sum.norms_over(domain_.ranks);
 }
 

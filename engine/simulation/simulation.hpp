@@ -2,6 +2,7 @@
 
 #include "domain/fault_monitor.hpp"
 #include "domain/norms.hpp"
+#include "domain/obstacles.hpp"
 #include "simulation/problem.hpp"
 #include "transport/transport.hpp"
 #include "velocity/device_velocity.hpp"
@@ -19,26 +20,34 @@ class Simulation {
 
   void set_initial_state();
 
-  /// May change the tracers once their ghost cells and the velocity are ready for a substep.
-  using Observer = std::function<void(const Domain&, const Fields& tracers, const Step& substep)>;
-
   /// Takes the step that follows `clock`. The device may still be at work on return.
-  void advance(const Clock& clock, const Step& step, const Observer& observer = {});
+  void advance(const Clock& clock, const Step& step, StepHooks* hooks = nullptr);
+  /// Takes every step of the deck, and returns the final clock.
+  Clock run_to_end(StepHooks* hooks = nullptr);
 
   /// Waits for the device, and throws if a step has met a value that is not finite. Call it at
   /// least every FaultMonitor::most_steps_unchecked steps.
   void check() { faults_.check(); }
 
-  /// This rank's cells, valid until the next `read`, `write` or `error`.
-  const HostField& read(int tracer);
+  /// This rank's cells, valid until the next call that returns or fills a host field. Solid cells
+  /// are 0, or NaN if `blank_solids`.
+  const HostField& read(int tracer, bool blank_solids = false);
   void write(int tracer, const std::function<void(HostField&)>& fill);
+  /// What a kernel writes to a dense buffer, with the tracers' ghost cells filled.
+  const HostField& derive(const std::function<Kernel(const Fields& tracers, void* buffer)>& kernel);
 
-  TracerSummary summarise(int tracer) { return transport_.summarise(tracer); }
   /// The distance of a tracer from an expression.
   Norms error(int tracer, const Expression& exact, double time);
 
+  Transport& transport() { return transport_; }
+  const Domain& domain() const { return domain_; }
+  Solids solids() const { return obstacles_.solids(); }
+  /// Of the last step.
+  const FlowCharacter& flow() const { return velocity_.character(); }
+
  private:
   Simulation(const Problem& problem, const Deck& deck, Plugin& plugin);
+  void load(const FieldSpec& spec, const Fields& field, const CellTest& may_be_missing);
 
   const Problem& problem_;
   const Deck& deck_;
@@ -47,6 +56,7 @@ class Simulation {
   HostField host_;
   HaloExchange halo_;
   FaultMonitor faults_;
+  Obstacles obstacles_;
   Transport transport_;
   DeviceVelocity velocity_;
 };

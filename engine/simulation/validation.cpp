@@ -14,8 +14,14 @@ namespace {
 Deck reference_deck(const Deck& deck) {
   Deck reference = deck;
   reference.run.precision = Precision::float64;
+  reference.output.lyapunov_exponents.clear();
   for (const TracerSpec& tracer : deck.tracers) {
-    reference.tracers.emplace_back().name = "error bound of " + tracer.name;
+    TracerSpec& bound =
+        reference.tracers.emplace_back(helper_tracer("error bound of " + tracer.name));
+    bound.decay = tracer.decay;
+    bound.diffusivity = tracer.diffusivity;
+    bound.settling = tracer.settling;
+    bound.density = tracer.density;
   }
   return reference;
 }
@@ -29,7 +35,7 @@ Arithmetic arithmetic_in(const BackendTraits& traits) {
           traits.velocity_weight};
 }
 
-class Validation {
+class Validation final : private StepHooks {
  public:
   Validation(const Deck& deck, const Communicator& ranks, PluginLoader& loader, Reporter& reporter)
       : reporter_(reporter),
@@ -61,7 +67,7 @@ class Validation {
                                "time", "step", "L1", "tolerance", "L2", "tolerance", "max",
                                "tolerance", "", "tracer"));
     const Stopwatch watch("stepping");
-    const double end = deck_.time.end;
+    const double end = deck_.time.duration;
     bool passed = true;
     for (bool done = false; !done;) {
       const double target = problem_.next_output(clock_.time);
@@ -72,12 +78,12 @@ class Validation {
              seconds >= 60 * deck_.run.max_minutes.value_or(HUGE_VAL);
       const double updates =
           static_cast<double>(deck_.grid.box().count()) * static_cast<double>(clock_.step);
-      reporter_.progress({clock_.step, clock_.time, clock_.time / end, updates / seconds,
+      reporter_.progress({clock_.step, physical_time(), clock_.time / end, updates / seconds,
                           seconds * (end - clock_.time) / clock_.time});
       if (done || clock_.time == target) passed = compare() && passed;
     }
     reporter_.note(fmt::format("validation {} after {} steps, at t = {:.6g}",
-                               passed ? "passed" : "FAILED", clock_.step, clock_.time));
+                               passed ? "passed" : "FAILED", clock_.step, physical_time()));
     return passed;
   }
 
@@ -87,19 +93,24 @@ class Validation {
   void take_step(double target) {
     const Step step = problem_.planner().next(clock_, target);
     tested_->advance(clock_, step);
-    reference_->advance(clock_, step,
-                        [&](const Domain& domain, const Fields& fields, const Step& substep) {
-                          for (int n = 0; n < tracers(); ++n) {
-                            domain.backend.launch(
-                                AddErrorBound{fields.slice(n), fields.slice(tracers() + n),
-                                              substep.travel(), arithmetic_, deck_.grid.dimensions},
-                                domain.layout.interior());
-                          }
-                        });
+    reference_->advance(clock_, step, this);
     clock_.advance(step);
     tested_->check();
     reference_->check();
   }
+
+  bool before_advection(const Fields& fields, const Step& step) override {
+    const Domain& domain = reference_->domain();
+    for (int n = 0; n < tracers(); ++n) {
+      domain.backend.launch(
+          AddErrorBound{fields.slice(n), fields.slice(tracers() + n), step.travel(), arithmetic_,
+                        deck_.grid.dimensions, deck_.tracers[n].density},
+          domain.layout.interior());
+    }
+    return true;
+  }
+
+  double physical_time() const { return deck_.time.physical(clock_.time); }
 
   bool compare() {
     bool passed = true;
@@ -113,7 +124,7 @@ class Validation {
       passed = passed && found.within(allowed);
       reporter_.note(fmt::format(
           "{:10.6g} {:8} {:10.2e} {:10.2e} {:10.2e} {:10.2e} {:10.2e} {:10.2e}  {:4}  {}",
-          clock_.time, clock_.step, found.l1, allowed.l1, found.l2, allowed.l2, found.max,
+          physical_time(), clock_.step, found.l1, allowed.l1, found.l2, allowed.l2, found.max,
           allowed.max, found.within(allowed) ? "ok" : "FAIL", deck_.tracers[n].name));
     }
     return passed;

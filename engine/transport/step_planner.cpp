@@ -18,8 +18,6 @@ constexpr double shortest_step = 1e-12;
 /// A last step may be longer by this fraction, so that rounding leaves no sliver after it.
 constexpr double rounding_allowance = 1e-9;
 
-double top_speed(const Peaks& peaks) { return peaks[fastest_axis(peaks)].bound; }
-
 std::int64_t pieces_of(double length, double piece) {
   return std::max<std::int64_t>(
       1, static_cast<std::int64_t>(std::ceil(length / piece - rounding_allowance)));
@@ -35,6 +33,19 @@ void Clock::advance(const Step& done) {
   time = leg.time_after(++taken);
 }
 
+StepPlanner::StepPlanner(const Deck& deck, const VelocityModel& velocity)
+    : time_(deck.time), velocity_(velocity), sources_(deck) {
+  const int last = deck.grid.dimensions - 1;
+  for (const TracerSpec& tracer : deck.tracers) {
+    settling_[last] =
+        std::max(settling_[last], std::fabs(tracer.settling) / deck.grid.spacing[last]);
+  }
+}
+
+double StepPlanner::top_speed(const Peaks& peaks) const {
+  return Step{0, 1, {peaks[0].bound, peaks[1].bound, peaks[2].bound}, settling_}.cfl();
+}
+
 Step StepPlanner::next(Clock& clock, double target) const {
   if (clock.taken == clock.leg.steps || clock.leg.end > target) {
     clock.leg = plan(clock, target);
@@ -43,29 +54,35 @@ Step StepPlanner::next(Clock& clock, double target) const {
   const Leg& leg = clock.leg;
   const double remaining = leg.end - clock.time;
   const bool cut_short = remaining < leg.dt * (1 - rounding_allowance);
-  return {clock.time, cut_short ? remaining : leg.dt, leg.speed};
+  return {clock.time, cut_short ? remaining : leg.dt, leg.speed, settling_};
 }
 
 Vec3<double> StepPlanner::reach() const {
-  const Peaks peaks = velocity_.peaks({0, time_.end});
-  const double longest_step = velocity_.steady() ? step_for(peaks) : time_.dt.value_or(time_.end);
+  const Peaks peaks = velocity_.peaks({0, time_.duration});
+  const double longest_step =
+      velocity_.steady() ? step_for(peaks) : time_.dt.value_or(time_.duration);
   Vec3<double> reach;
   for (int axis = 0; axis < 3; ++axis) {
-    const double move = peaks[axis].bound * std::min(longest_step, time_.end);
+    const double move =
+        (peaks[axis].bound + settling_[axis]) * std::min(longest_step, time_.duration);
     reach[axis] = std::fmin(move, std::min(longest_move, time_.cfl.value_or(HUGE_VAL)));
   }
   return reach;
 }
 
 double StepPlanner::step_for(const Peaks& peaks) const {
-  return time_.cfl ? *time_.cfl / top_speed(peaks) : time_.dt.value_or(0);
+  return time_.cfl ? std::min(*time_.cfl / top_speed(peaks), sources_.longest_step())
+                   : time_.dt.value_or(0);
 }
 
 Leg StepPlanner::plan(const Clock& clock, double target) const {
   const double start = clock.time;
   Window window = first_step(clock, target);
   double dt = window.length;
-  if (velocity_.steady()) {
+  if (sources_.varies()) {
+    while (!sources_.resolves({start, start + dt})) dt *= 0.7;
+    window.length = dt;
+  } else if (velocity_.steady()) {
     window.length = target - start;
   } else if (dt * near_enough >= step_for(window.peaks)) {
     window = extend(window, start, target);
@@ -74,7 +91,7 @@ Leg StepPlanner::plan(const Clock& clock, double target) const {
 
   Leg leg{start, target, dt, pieces_of(target - start, dt), {}};
   for (int axis = 0; axis < 3; ++axis) leg.speed[axis] = window.peaks[axis].bound;
-  if (velocity_.steady()) return leg;
+  if (velocity_.steady() && !sources_.varies()) return leg;
 
   // Keep the steps that lie within the window and that follow the flow's changes.
   std::int64_t steps = 1;
@@ -97,7 +114,7 @@ StepPlanner::Window StepPlanner::first_step(const Clock& clock, double target) c
 
   for (;;) {
     peaks = velocity_.peaks({start, start + dt}, peaks);
-    if (!adapts || dt < 4 * shortest_step * time_.end) break;
+    if (!adapts || dt < 4 * shortest_step * time_.duration) break;
     const double safe = step_for(peaks);
     if (dt > safe * near_enough) {
       // The best step lies between the two. Their geometric mean is exact for a flow from rest.
@@ -133,20 +150,20 @@ StepPlanner::Window StepPlanner::extend(Window window, double start, double targ
 void StepPlanner::require_usable(const Peaks& peaks, const Clock& clock) const {
   const int axis = fastest_axis(peaks);
   const Peak& peak = peaks[axis];
-  const double shortest = shortest_step * time_.end;
+  const double shortest = shortest_step * time_.duration;
   std::string what;
   if (!std::isfinite(peak.bound)) {
     what = "is not finite";
-  } else if (std::min(step_for(peaks), longest_move / peak.bound) < shortest) {
+  } else if (std::min(step_for(peaks), longest_move / top_speed(peaks)) < shortest) {
     what = fmt::format("reaches {:.3g}, which would take over {:g} steps,",
                        peak.bound * velocity_.grid().spacing[axis], 1 / shortest_step);
   } else {
     return;
   }
-  throw SharedError(
-      exit_failure,
-      fmt::format("velocity {} {} at step {} (t = {:.6g}), in {}", component_names[axis], what,
-                  clock.step + 1, peak.time, describe_cell(velocity_.grid(), peak.cell)));
+  throw SharedError(exit_failure, fmt::format("velocity {} {} at step {} (t = {:.6g}), in {}",
+                                              component_names[axis], what, clock.step + 1,
+                                              time_.physical(peak.time),
+                                              describe_cell(velocity_.grid(), peak.cell)));
 }
 
 }  // namespace footpoint

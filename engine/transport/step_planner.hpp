@@ -1,5 +1,6 @@
 #pragma once
 
+#include "transport/source_pace.hpp"
 #include "velocity/velocity_model.hpp"
 
 namespace footpoint {
@@ -25,7 +26,11 @@ struct Step {
   double dt = 0;
   Vec3<double> speed;
 
-  double cfl() const { return greater(speed[0], greater(speed[1], speed[2])) * dt; }
+  Vec3<double> settling;  ///< the fastest of any tracer
+
+  double cfl() const {
+    return dt * greater(speed[0], greater(speed[1] + settling[1], speed[2] + settling[2]));
+  }
   std::int64_t substeps() const;
   /// The move back in time, in cells, at the bound on the speed.
   Vec3<double> travel() const { return {-speed[0] * dt, -speed[1] * dt, -speed[2] * dt}; }
@@ -45,8 +50,7 @@ struct Clock {
 /// Chooses steps from global quantities alone, so that no rank count or backend changes them.
 class StepPlanner {
  public:
-  StepPlanner(const TimeSpec& time, const VelocityModel& velocity)
-      : time_(time), velocity_(velocity) {}
+  StepPlanner(const Deck& deck, const VelocityModel& velocity);
 
   /// The next step towards `target`. Starts a new leg in `clock` when one is due.
   /// Throws on every rank if the velocity is not finite or too fast to follow.
@@ -64,11 +68,14 @@ class StepPlanner {
   Leg plan(const Clock& clock, double target) const;
   Window first_step(const Clock& clock, double target) const;
   Window extend(Window window, double start, double target) const;
+  double top_speed(const Peaks& peaks) const;
   double step_for(const Peaks& peaks) const;
   void require_usable(const Peaks& peaks, const Clock& clock) const;
 
   TimeSpec time_;
   const VelocityModel& velocity_;
+  SourcePace sources_;
+  Vec3<double> settling_;
 };
 
 }  // namespace footpoint

@@ -1,7 +1,10 @@
 #pragma once
 
-#include "deck/deck.hpp"
-#include "domain/halo_exchange.hpp"
+#include <deque>
+
+#include "transport/diffusion.hpp"
+#include "transport/mass_keeper.hpp"
+#include "transport/source.hpp"
 #include "transport/step_planner.hpp"
 
 namespace footpoint {
@@ -12,10 +15,22 @@ struct TracerSummary {
   double maximum = 0;
 };
 
-/// The tracers, and their advection:  ∂q/∂t + u · ∇q = 0.
+/// Lets a caller change the tracers within a step.
+class StepHooks {
+ public:
+  virtual ~StepHooks() = default;
+  /// The ghost cells are filled, and will be filled again if this returns true.
+  virtual bool before_advection(const Fields& tracers, const Step& step) = 0;
+  virtual void after_advection(const Fields& /*tracers*/, const Step& /*step*/) {}
+};
+
+/// The tracers, and one step of each:
+///   ∂q/∂t + (u - settling) · ∇q = S - k q + κ ∇²q,   less q div u for a density.
+/// Diffusion takes half a step before and after the rest, which keeps the second order.
+/// Every method but the accessors is collective.
 class Transport {
  public:
-  Transport(const Domain& domain, const Deck& deck, HaloExchange& halo);
+  Transport(const Domain& domain, const Deck& deck, HaloExchange& halo, const Solids& solids);
 
   const Fields& tracers() const { return current_.fields(); }
   const Fields& tracers_to_change() {
@@ -24,26 +39,47 @@ class Transport {
   }
   /// As many fields again, free for any use between steps.
   const Fields& scratch() const { return next_.fields(); }
+  const MassKeeper& keeper(int tracer) const { return keepers_[tracer]; }
 
-  /// Collective. The backend must hold the velocity of `step`.
-  void fill_ghosts(const Step& step, const FaultSink& faults);
-  void advect(const Step& step, const FaultSink& faults);
+  /// Call one of these before the first step.
+  void open_ledgers();
+  void restore_ledgers(const std::vector<Ledger>& ledgers);
 
-  /// Collective, and the same to the last bit on any number of ranks.
+  /// The backend must hold the velocity of `step`.
+  void advance(const Step& step, const FlowCharacter& flow, const FaultSink& faults,
+               StepHooks* hooks);
+
+  /// The same to the last bit on any number of ranks.
   TracerSummary summarise(int tracer);
 
   /// The ghost cells needed where no point moves farther than `reach`.
   static Index3 halo_for(const Vec3<double>& reach, const Deck& deck);
+  /// The number of fields that it allocates.
+  static int field_count(const Deck& deck);
 
  private:
+  int count() const { return tracers().count; }
+  Motion motion(int tracer, const Step& step) const;
+  Residuals residuals(int tracer, const FlowCharacter& flow) const;
+  void diffuse(double dt);
+  void fill_ghosts(const Step& step, const FaultSink& faults);
+  void advect(const Step& step, const FlowCharacter& flow, const FaultSink& faults);
+  void react(int tracer, const Step& step, const FlowCharacter& flow, const FaultSink& faults);
+
   const Domain& domain_;
   const Deck& deck_;
   HaloExchange& halo_;
+  Solids solids_;
   FieldStorage current_;
   FieldStorage next_;
+  FieldStorage residuals_;
+  Diffusion diffusion_;
   std::vector<Buffer> inflow_code_;
-  std::vector<FixedPoint> mass_formats_;
-  Buffer tally_;
+  std::deque<Source> sources_;
+  std::deque<MassKeeper> keepers_;
+  std::vector<ExactSums<Summarise>> summaries_;
+  std::vector<Range> ranges_;
+  Buffer device_ranges_;
   bool rows_wrapped_ = false;  ///< whether the x ghosts are up to date
 };
 

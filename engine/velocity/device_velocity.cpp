@@ -1,6 +1,6 @@
 #include "velocity/device_velocity.hpp"
 
-#include "io/input_field.hpp"
+#include <algorithm>
 
 namespace footpoint {
 namespace {
@@ -15,26 +15,20 @@ double reciprocal_or_zero(double value) { return std::isnormal(value) ? 1 / valu
 
 }  // namespace
 
-DeviceVelocity::DeviceVelocity(const Domain& domain, const VelocityModel& model, bool dithered)
+DeviceVelocity::DeviceVelocity(const Domain& domain, const VelocityModel& model,
+                               const Solids& solids, bool dithered, bool measured)
     : domain_(domain),
       model_(model),
       dithered_(dithered),
-      storage_(domain, model.stored_components()) {
+      measured_(measured),
+      storage_(domain, model.stored_components()),
+      source_{.solids = solids},
+      sums_(domain) {
   domain.backend.allocate_velocity(domain.layout, domain.grid().dimensions);
   int stored = 0;
   for (int axis = 0; axis < domain.grid().dimensions; ++axis) {
     formulas_.emplace_back(domain, model.component(axis).expression);
-    if (model.component(axis).stored) stored_[axis] = storage_.fields().slice(stored++);
-  }
-}
-
-void DeviceVelocity::load(HaloExchange& halo, const Fields& scratch, HostField& host) {
-  for (int axis = 0; axis < 3; ++axis) {
-    const auto& variable = model_.component(axis).stored;
-    if (!variable) continue;
-    domain_.ranks.together([&] { read_block(*variable, domain_.block, host); });
-    domain_.upload(host, scratch, stored_[axis]);
-    halo.fill(stored_[axis]);
+    if (model.component(axis).stored) source_.stored[axis] = storage_.fields().slice(stored++);
   }
 }
 
@@ -42,13 +36,16 @@ void DeviceVelocity::update(const Request& request, const FaultSink& faults) {
   std::int64_t write = request.pass;
   if (model_.steady()) write = dithered_ ? request.pass / passes_per_steady_write : 0;
   if (write == last_write_) return;
-  last_write_ = write;
+  const bool changed = !std::exchange(last_write_, write) || !model_.steady();
+  for (int axis = 0; axis < domain_.grid().dimensions; ++axis) {
+    source_.formulas[axis] = formulas_[axis].at(request.time);
+  }
+  if (changed && measured_) measure(request.bound);
 
-  WriteVelocity kernel;
+  WriteVelocity kernel{source_};
   for (int axis = 0; axis < domain_.grid().dimensions; ++axis) {
     const double bound = request.bound[axis];
-    kernel.formulas[axis] = formulas_[axis].at(request.time);
-    kernel.stored[axis] = stored_[axis];
+
     kernel.gain[axis] = reciprocal_or_zero(bound * domain_.grid().spacing[axis]);
     kernel.limit[axis] =
         bound_slack * (request.allowed[axis] < bound ? request.allowed[axis] / bound : 1);
@@ -56,6 +53,33 @@ void DeviceVelocity::update(const Request& request, const FaultSink& faults) {
   kernel.dither = Dither::for_write(write, model_.steady());
   kernel.faults = faults;
   domain_.backend.launch(kernel, domain_.layout.padded());
+}
+
+void DeviceVelocity::measure(const Vec3<double>& bound) {
+  const Grid& grid = domain_.grid();
+  const auto cells = static_cast<double>(grid.box().count());
+  const double samples = model_.steady() ? 1 << 20 : std::clamp<double>(cells / 64, 1024, 1 << 16);
+  MeasureFlow kernel{source_, domain_.block};
+  kernel.stride = static_cast<int>(std::ceil(std::pow(cells / samples, 1.0 / grid.dimensions)));
+  const double finest = *std::min_element(grid.spacing.along, grid.spacing.along + grid.dimensions);
+  double top_speed = 0;
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    top_speed = std::max(top_speed, bound[axis] * grid.spacing[axis]);
+    kernel.per_cell[axis] = finest / grid.spacing[axis];
+  }
+  kernel.unit = reciprocal_or_zero(top_speed);
+  sums_.run(kernel, kernel.box());
+
+  // The floor keeps the rounding in a uniform flow from counting.
+  const double gradient = sums_.sum(MeasureFlow::gradient) + 1e-20 * sums_.sum(MeasureFlow::cells);
+  character_.divergence =
+      gradient > 0 ? std::sqrt(sums_.sum(MeasureFlow::divergence) / gradient) : 0;
+  // A flow that respects a wall meets it more slowly than it changes over one cell.
+  character_.crosses_walls = sums_.sum(MeasureFlow::into_walls) * sums_.sum(MeasureFlow::cells) >
+                             gradient * sums_.sum(MeasureFlow::wall_cells);
+  // The normal of a stepped surface is known to about 20 degrees.
+  character_.crosses_solids =
+      sums_.sum(MeasureFlow::into_solids) > 0.12 * sums_.sum(MeasureFlow::beside_solids);
 }
 
 }  // namespace footpoint

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "domain/device_formula.hpp"
-#include "domain/halo_exchange.hpp"
+#include "domain/exact_sums.hpp"
+#include "velocity/flow_character.hpp"
 #include "velocity/velocity_model.hpp"
 
 namespace footpoint {
@@ -17,22 +18,31 @@ class DeviceVelocity {
     std::int64_t pass = 0;  ///< the number of advections before this one
   };
 
-  /// `dithered` says whether the backend rounds what it stores.
-  DeviceVelocity(const Domain& domain, const VelocityModel& model, bool dithered);
+  /// `dithered` says whether the backend rounds what it stores, and `measured` whether anything
+  /// depends on the flow's character.
+  DeviceVelocity(const Domain& domain, const VelocityModel& model, const Solids& solids,
+                 bool dithered, bool measured);
 
-  /// Collective. Loads the components that are in files.
-  void load(HaloExchange& halo, const Fields& scratch, HostField& host);
+  /// Where a component that is in a file must be put, ghost cells included.
+  const Fields& stored(int axis) const { return source_.stored[axis]; }
 
-  /// Writes the velocity, unless the backend already holds what this would write.
+  /// Collective. Writes the velocity, unless the backend already holds what this would write.
   void update(const Request& request, const FaultSink& faults);
 
+  const FlowCharacter& character() const { return character_; }
+
  private:
+  void measure(const Vec3<double>& bound);
+
   const Domain& domain_;
   const VelocityModel& model_;
   bool dithered_;
+  bool measured_;
   std::vector<DeviceFormula> formulas_;
   FieldStorage storage_;
-  Fields stored_[3];
+  VelocitySource source_;
+  ExactSums<MeasureFlow> sums_;
+  FlowCharacter character_;
   std::optional<std::int64_t> last_write_;
 };
 

@@ -127,6 +127,21 @@ class Search {
 
 }  // namespace
 
+double midpoint_excess(const Expression& expression, const Grid& grid, const Index3& cell,
+                       const Interval& times) {
+  // The five-point Lobatto rule. Its end nodes are drawn in a little, so that a switch exactly at
+  // an end does not count.
+  constexpr std::pair<double, double> nodes[] = {
+      {1e-9, 0.05}, {0.1726731646, 49.0 / 180}, {0.8273268354, 49.0 / 180}, {1 - 1e-9, 0.05}};
+  const auto value = [&](double share) {
+    return expression(event_at(grid, cell, std::lerp(times.low, times.high, share)));
+  };
+  const double middle = value(0.5);
+  double excess = 0;
+  for (const auto& [share, weight] : nodes) excess += weight * (value(share) - middle);
+  return std::fabs(excess);
+}
+
 Peak find_peak(const Expression& expression, const Grid& grid, const Interval& times,
                const PeakEffort& effort, const Index3& hint) {
   return Search(expression, grid, times).run(effort, hint);

@@ -24,8 +24,8 @@ struct PeakEffort {
 Peak find_peak(const Expression& expression, const Grid& grid, const Interval& times,
                const PeakEffort& effort, const Index3& hint = {});
 
-inline Event event_at(const Grid& grid, const Index3& cell, double time) {
-  return {grid.centre(0, cell[0]), grid.centre(1, cell[1]), grid.centre(2, cell[2]), time};
-}
+/// How far the mean of an expression over `times` is from its value at their middle, at one cell.
+double midpoint_excess(const Expression& expression, const Grid& grid, const Index3& cell,
+                       const Interval& times);
 
 }  // namespace footpoint

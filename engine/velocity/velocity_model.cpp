@@ -7,13 +7,14 @@
 namespace footpoint {
 namespace {
 
-Peak scan_file(const FileVariable& variable, const Communicator& ranks, const Block& block) {
+Peak scan_file(const FileVariable& variable, const Communicator& ranks, const Block& block,
+               const CellTest& solid) {
   Peak peak;
   ranks.together([&] {
     InputField(variable, block.grid)
-        .read(block.global_box(), [&](const Index3& cell, double value) {
+        .read(block.global_box(), solid, [&](const Index3& cell, double value) {
           const double size = std::isnan(value) ? HUGE_VAL : std::fabs(value);
-          if (size > peak.bound) peak = {size, cell, 0};
+          if (size > peak.bound && !solid(cell)) peak = {size, cell, 0};
         });
   });
   const Box cells = block.grid.box();
@@ -29,14 +30,23 @@ int fastest_axis(const Peaks& peaks) {
   return static_cast<int>(std::max_element(peaks.begin(), peaks.end(), slower) - peaks.begin());
 }
 
-VelocityModel::VelocityModel(const Deck& deck, const Communicator& ranks, const Block& block)
+VelocityModel::VelocityModel(const Deck& deck, const Communicator& ranks, const Block& block,
+                             const CellTest& solid)
     : grid_(deck.grid), components_(deck.velocity) {
   for (int axis = 0; axis < grid_.dimensions; ++axis) {
+    in_fluid_[axis] = components_[axis].expression;
+    if (deck.solid && !deck.solid->stored && !in_fluid_[axis].constant()) {
+      std::vector<Instruction> code = deck.solid->expression.code();
+      code.push_back({.value = 0});
+      code.insert(code.end(), in_fluid_[axis].code().begin(), in_fluid_[axis].code().end());
+      code.push_back({.op = Op::select});
+      in_fluid_[axis] = Expression(std::move(code));
+    }
     if (const auto& stored = components_[axis].stored) {
-      steady_peaks_[axis] = scan_file(*stored, ranks, block);
+      steady_peaks_[axis] = scan_file(*stored, ranks, block, solid);
       steady_peaks_[axis].bound /= grid_.spacing[axis];
     } else if (!varies(axis)) {
-      const std::int64_t operations = components_[axis].expression.program().length;
+      const std::int64_t operations = in_fluid_[axis].program().length;
       steady_peaks_[axis] = search(axis, {}, {1e-3, 256 + 2'000'000 / operations}, {});
     }
   }
@@ -51,7 +61,7 @@ int VelocityModel::stored_components() const {
 
 Peak VelocityModel::search(int axis, const Interval& times, const PeakEffort& effort,
                            const Index3& hint) const {
-  Peak peak = find_peak(components_[axis].expression, grid_, times, effort, hint);
+  Peak peak = find_peak(in_fluid_[axis], grid_, times, effort, hint);
   peak.bound /= grid_.spacing[axis];
   return peak;
 }
@@ -67,10 +77,6 @@ Peaks VelocityModel::peaks(const Interval& times, const Peaks& near) const {
 }
 
 double VelocityModel::midpoint_error(const Interval& times, const Peaks& near) const {
-  // The five-point Lobatto rule against the midpoint rule, at the peak and at scattered cells.
-  // Its end nodes are drawn in a little, so that a switch exactly at an end does not count.
-  constexpr std::pair<double, double> nodes[] = {
-      {1e-9, 0.05}, {0.1726731646, 49.0 / 180}, {0.8273268354, 49.0 / 180}, {1 - 1e-9, 0.05}};
   constexpr Vec3<double> scatter{0.8191725134, 0.6710436067, 0.5497004779};
   constexpr int scattered_cells = 4;
 
@@ -81,14 +87,8 @@ double VelocityModel::midpoint_error(const Interval& times, const Peaks& near) c
       for (int n = 0; probe > 0 && n < 3; ++n) {
         cell[n] = static_cast<int>(std::fmod(0.5 + probe * scatter[n], 1.0) * grid_.cells[n]);
       }
-      const auto value = [&](double share) {
-        return components_[axis].expression(
-            event_at(grid_, cell, std::lerp(times.low, times.high, share)));
-      };
-      const double middle = value(0.5);
-      double excess = 0;
-      for (const auto& [share, weight] : nodes) excess += weight * (value(share) - middle);
-      worst = std::fmax(worst, std::fabs(excess) / grid_.spacing[axis]);
+      worst = std::fmax(worst,
+                        midpoint_excess(in_fluid_[axis], grid_, cell, times) / grid_.spacing[axis]);
     }
   }
   return worst * (times.high - times.low);

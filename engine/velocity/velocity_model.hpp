@@ -2,6 +2,7 @@
 
 #include "deck/deck.hpp"
 #include "domain/communicator.hpp"
+#include "io/input_field.hpp"
 #include "velocity/peak.hpp"
 
 namespace footpoint {
@@ -16,7 +17,8 @@ int fastest_axis(const Peaks& peaks);
 class VelocityModel {
  public:
   /// Collective: reads through `block` of each component that is in a file.
-  VelocityModel(const Deck& deck, const Communicator& ranks, const Block& block);
+  VelocityModel(const Deck& deck, const Communicator& ranks, const Block& block,
+                const CellTest& solid);
 
   const Grid& grid() const { return grid_; }
   const FieldSpec& component(int axis) const { return components_[axis]; }
@@ -36,6 +38,7 @@ class VelocityModel {
 
   Grid grid_;
   std::array<FieldSpec, 3> components_;
+  std::array<Expression, 3> in_fluid_;  ///< 0 in solids, where a formula may be singular
   Peaks steady_peaks_;
 };
 

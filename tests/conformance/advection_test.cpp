@@ -26,10 +26,6 @@ scheme = { interpolation = "linear" }
 initial = "x"
 )deck";
 
-double order(double coarse_error, double fine_error) {
-  return std::log2(coarse_error / fine_error);
-}
-
 TEST_P(Conformance, CarriesAWaveAtEveryCflInBothDirections) {
   for (const double cfl : {0.001, 0.03, 0.5, 1.7, 4.0, 10.0}) {
     for (const int sign : {1, -1}) {
@@ -38,7 +34,8 @@ TEST_P(Conformance, CarriesAWaveAtEveryCflInBothDirections) {
         constexpr int steps = 5;
         const Trial trial = run(
             wave,
-            {fmt::format("time={{ cfl = {}, end = {} }}", cfl, steps * cfl / 37),
+            {"tracers.q.conserve=false",
+             fmt::format("time={{ cfl = {}, end = {} }}", cfl, steps * cfl / 37),
              fmt::format("constants={{ a = {}, b = {}, c = {} }}", sign, -0.7 * sign, 1.9 * sign),
              fmt::format("scheme={{ interpolation = '{}', limiter = false }}", scheme)});
         // Lagrange's remainder along each axis, for a move of s cells and k radians per cell.
@@ -73,7 +70,7 @@ exact = """floor(x - 6) - 9 * floor((x - 6) / 9) + 10 * (floor(y + 39) - 5 * flo
 }
 
 TEST_P(Conformance, ConvergesAtTheOrderOfItsInterpolation) {
-  for (const auto& [scheme, expected] : {std::pair("linear", 1), {"cubic", 3}}) {
+  for (const auto& [scheme, expected] : {std::pair("linear", 1), {"cubic", 3}, {"quintic", 5}}) {
     const auto error = [&, name = scheme](int refinement) {
       return run(wave, {fmt::format("grid.cells=[{}, {}, {}]", 21 * refinement, 17 * refinement,
                                     15 * refinement),

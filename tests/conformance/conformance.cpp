@@ -1,7 +1,9 @@
 #include "conformance/conformance.hpp"
 
 #include <cstdlib>
+#include <regex>
 
+#include "simulation/flow_map.hpp"
 #include "simulation/resources.hpp"
 #include "support/errors.hpp"
 #include "support/world.hpp"
@@ -9,34 +11,64 @@
 namespace footpoint::test {
 
 Trial::Trial(const Deck& deck, Plugin& plugin)
-    : problem_(deck, world()), simulation_(Simulation::create(problem_, problem_.deck(), plugin)) {
+    : plugin_(plugin),
+      problem_(deck, world()),
+      simulation_(Simulation::create(problem_, problem_.deck(), plugin)) {
   simulation_->set_initial_state();
   for (std::size_t n = 0; n < deck.tracers.size(); ++n)
     initial_.push_back(summary(static_cast<int>(n)));
-  while (clock_.time < deck.time.end) {
-    const Step step = problem_.planner().next(clock_, problem_.next_output(clock_.time));
-    simulation_->advance(clock_, step);
-    clock_.advance(step);
-    if (clock_.step % FaultMonitor::most_steps_unchecked == 0) simulation_->check();
-  }
-  simulation_->check();
+  clock_ = simulation_->run_to_end();
 }
 
 Norms Trial::error(int tracer) const {
   return simulation_->error(tracer, problem_.deck().tracers.at(tracer).exact.value(), clock_.time);
 }
 
-double Trial::moment(const std::string& weight, int tracer) const {
-  const Expression expression = parse_expression(weight, {"xyzt", {}, {}});
-  const Grid& grid = problem_.deck().grid;
+void Trial::for_each_cell(int tracer, const std::function<void(double, Event)>& use) const {
   const Box box = problem_.block().global_box();
-  double sum = 0;
   simulation_->read(tracer).visit([&](const auto& values) {
-    for (int n = 0; n < box.count(); ++n) {
-      sum += values[n] * expression(event_at(grid, box.cell_numbered(n), clock_.time));
+    for (int n = 0; n < box.count(); ++n)
+      use(values[n], event_at(problem_.deck().grid, box.cell_numbered(n), 0));
+  });
+}
+
+double Trial::moment(const std::string& weight, int tracer) const {
+  const Expression expression = parse_expression(weight, {"xyz", {}, {}});
+  double sum = 0;
+  for_each_cell(tracer,
+                [&](double value, const Event& place) { sum += value * expression(place); });
+  return world().reduced(sum, MPI_SUM) * problem_.deck().grid.cell_volume();
+}
+
+double Trial::largest(const std::string& expression, int tracer) const {
+  // The tracer takes the place of time.
+  const Expression parsed = parse_expression(
+      std::regex_replace(expression, std::regex("\\bq\\b"), "t"), {"xyzt", {}, {}});
+  double most = -HUGE_VAL;
+  for_each_cell(tracer, [&](double value, Event place) {
+    place.variable[time_variable] = value;
+    most = std::max(most, parsed(place));
+  });
+  return world().reduced(most, MPI_MAX);
+}
+
+std::pair<double, double> Trial::compare_exponent(double horizon, double exact) const {
+  double known = 0;
+  double worst = 0;
+  lyapunov_exponent(problem_, plugin_, 0, horizon).visit([&](const auto& values) {
+    for (const double value : values) {
+      known += std::isnan(value) ? 0 : 1;
+      worst = std::fmax(worst, std::fabs(value - exact));
     }
   });
-  return world().reduced(sum, MPI_SUM) * grid.cell_volume();
+  return {world().reduced(known, MPI_SUM) / static_cast<double>(problem_.deck().grid.box().count()),
+          world().reduced(worst, MPI_MAX)};
+}
+
+std::string example(const std::string& name) {
+  const char* directory = std::getenv("FOOTPOINT_INPUTS");
+  return read_deck_text(std::filesystem::path(directory != nullptr ? directory : "inputs") /
+                        (name + ".toml"));
 }
 
 void Conformance::SetUp() {
@@ -53,10 +85,6 @@ void Conformance::SetUp() {
 Trial Conformance::run(const std::string& deck, std::vector<std::string> overrides) const {
   overrides.push_back(fmt::format("run.precision={}", name_of(GetParam().precision)));
   return {parse_deck(deck, "test.toml", overrides), *plugin_};
-}
-
-double Conformance::velocity_error() const {
-  return plugin_->traits(GetParam().precision, 3).velocity_level + 4 * rounding();
 }
 
 namespace {

@@ -13,19 +13,37 @@ class Trial {
 
   /// Against the tracer's `exact`.
   Norms error(int tracer = 0) const;
-  TracerSummary summary(int tracer = 0) const { return simulation_->summarise(tracer); }
+  TracerSummary summary(int tracer = 0) const { return simulation_->transport().summarise(tracer); }
   const TracerSummary& initial_summary(int tracer = 0) const { return initial_.at(tracer); }
   /// The integral of the tracer times a weight.
   double moment(const std::string& weight, int tracer = 0) const;
+  /// The largest value of an expression in x, y, z and the tracer q.
+  double largest(const std::string& expression, int tracer = 0) const;
+  double mass_ratio() const { return summary().mass / initial_summary().mass; }
+  const Ledger& ledger() const { return simulation_->transport().keeper(0).ledger; }
+  /// The share of cells that have a Lyapunov exponent at time 0, and its largest error there.
+  std::pair<double, double> compare_exponent(double horizon, double exact) const;
   const Clock& clock() const { return clock_; }
   Simulation& simulation() const { return *simulation_; }
 
  private:
+  /// Calls `use(q, place)` for each of this rank's cells.
+  void for_each_cell(int tracer, const std::function<void(double, Event)>& use) const;
+
+  Plugin& plugin_;
   Problem problem_;
   std::unique_ptr<Simulation> simulation_;
   std::vector<TracerSummary> initial_;
   Clock clock_;
 };
+
+/// The text of a deck in inputs/.
+std::string example(const std::string& name);
+
+/// The order of convergence, from errors at a spacing and at half of it.
+inline double order(double coarse_error, double fine_error) {
+  return std::log2(coarse_error / fine_error);
+}
 
 struct Subject {
   std::string backend;
@@ -43,8 +61,10 @@ class Conformance : public testing::TestWithParam<Subject> {
 
   /// The relative error of one operation.
   static double rounding() { return GetParam().precision == Precision::float32 ? 6e-8 : 1.2e-16; }
-  /// The error of a stored velocity, as a fraction of its bound.
-  double velocity_error() const;
+  /// The relative change in mass that counts as none.
+  static double mass_rounding() {
+    return GetParam().precision == Precision::float32 ? 1e-6 : 1e-12;
+  }
 
  private:
   Plugin* plugin_ = nullptr;

@@ -46,5 +46,25 @@ FLAT = [
 ]
 
 
+# With MIXED: every term and option of a tracer at once, among obstacles.
+EVERYTHING = [
+    "grid.solid=max((x-0.3)^2 + y^2 + (z-0.2)^2 < 0.03, (floor(x*23) == 17) * (y > 0))",
+    "scheme.interpolation=quintic",
+    "tracers.blob.source=exp(-30 * ((x-0.6)^2 + y^2)) * (1 + sin(3*t))",
+    "tracers.blob.decay=0.3",
+    "tracers.blob.diffusivity=0.004",
+    "tracers.step.density=true",
+    "tracers.ash={ initial = 'z > 0.3', settling = 0.2, conserve = true }",
+    "output.ftle_forward=0.3",
+    "output.ftle_backward=0.2",
+]
+
+# With MIXED: a closed flow that is solenoidal at first and then is not.
+CLOSED = [
+    "grid.boundary={ x = 'periodic', y = 'wall', z = 'wall' }",
+    "velocity={ u = 'sin(2*pi*x) * cos(pi*y)', v = '-2 * cos(2*pi*x) * sin(pi*y) * (t < 0.8)' }",
+]
+
+
 def example(name):
     return (ROOT / "inputs" / f"{name}.toml").read_text()

@@ -84,7 +84,9 @@ def test_the_deck_reference_is_current(work):
     assert work.call("keys").strip() in (ROOT / "docs/deck.md").read_text()
 
 
-@pytest.mark.parametrize("name", ["vortex", "leveque", "abc"])
+@pytest.mark.parametrize(
+    "name", sorted({deck.stem for deck in (ROOT / "inputs").glob("*.toml")} - {"turbulence"})
+)
 def test_the_examples_are_valid(work, name):
     work.write(example(name))
     assert "first step" in work.on_deck("check")

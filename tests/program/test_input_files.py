@@ -91,6 +91,19 @@ def test_a_snapshot_can_start_a_run(work):
     assert (work.field("q", 0) == work.field("q", directory="first")).all()
 
 
+def test_a_mask_from_a_file_excuses_missing_velocity(work):
+    work.write(DECK)
+    write_wind(work)
+    with netCDF4.Dataset(work.path / "wind é.nc", "a") as file:
+        file.createVariable("land", "i1", ("z", "y", "x"))[:] = 0
+        file["land"][:, 3:5, 6] = 1
+        file["U"][0, :, 3:5, 6] = np.ma.masked
+    work.run("grid.solid={ file = 'wind é.nc', variable = 'land' }", ranks=3)
+    work.run(FORMULA, "grid.solid=(floor(x) == 6) * (abs(y - 4) < 1)", "output.directory=formula")
+    assert np.isnan(work.field("q")).sum() == 14
+    np.testing.assert_allclose(work.field("q"), work.field("q", directory="formula"), atol=1e-5)
+
+
 def test_faults_in_a_file_are_named(work):
     work.write(DECK)
     write_wind(work, kind="NETCDF3_CLASSIC")

@@ -7,7 +7,7 @@ import subprocess
 import numpy as np
 import pytest
 import xarray
-from decks import MIXED
+from decks import CLOSED, EVERYTHING, MIXED
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 from vtkmodules.vtkIONetCDF import vtkNetCDFCFReader
@@ -98,6 +98,37 @@ def test_history_and_summary_describe_the_run(work):
         6 * 105 / summary["seconds"]["stepping"]
     )
     assert not work.files("*.partial")
+
+
+def test_solids_are_masked_and_the_budget_adds_up(work):
+    work.write(MIXED)
+    work.run(*EVERYTHING)
+    last = xarray.load_dataset(work.files("*.nc")[-1])
+    assert np.isnan(last.blob.encoding["_FillValue"])
+    assert last.blob.sel(x=0.3, y=0, z=0.2, method="nearest").isnull().all()
+    assert 0.8 < last.blob.notnull().mean() < 1
+    assert last.ftle_forward.notnull().any()
+    assert "identical" in work.call("diff", work.files("*.nc")[-1], work.files("*.h5")[-1])
+    first, *_, row = work.history()
+    terms = [row[f"blob_{term}"] for term in ("source", "decay", "open", "correction", "advection")]
+    assert all(terms)
+    assert first["blob_mass"] + sum(terms) == pytest.approx(row["blob_mass"], rel=1e-12)
+
+
+def test_the_log_says_which_rule_applies_to_mass(work):
+    work.write(MIXED)
+    rules = [line for line in work.run(*CLOSED).splitlines() if "the mass of blob" in line]
+    assert len(rules) == 2
+    assert "is conserved" in rules[0]
+    assert "is free to change" in rules[1]
+
+
+def test_a_backward_run_reports_physical_time(work):
+    work.write(MIXED)
+    work.run("time.start=0.5", "time.end=-0.5")
+    times = [xarray.load_dataset(file).time.item() for file in work.files("*.nc")]
+    assert times == pytest.approx([0.5, 0.1, -0.3, -0.5])
+    assert work.history()[-1]["time"] == work.summary()["time"] == -0.5
 
 
 def test_results_are_replaced_only_on_request_and_other_files_never(work):

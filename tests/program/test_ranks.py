@@ -1,12 +1,20 @@
 """No result depends on the number of ranks."""
 
+import numpy as np
 import pytest
-from decks import FLAT, MIXED, STEADY
+from decks import CLOSED, EVERYTHING, FLAT, MIXED, STEADY
 
 CASES = {
     "unsteady": [],
+    "everything": EVERYTHING,
+    "closed": CLOSED,
     "steady_rk4_float64": [*STEADY, "scheme.trajectory=rk4", "run.precision=float64"],
-    "steady_linear": [*STEADY, "scheme.interpolation=linear"],
+    "steady_linear": [
+        *STEADY,
+        "scheme.interpolation=linear",
+        "tracers.blob.conserve=false",
+        "tracers.step.conserve=false",
+    ],
     "halo_wider_than_a_block": ["time.cfl=14"],
     "flat_with_substeps": [*FLAT, "time.dt=0.4"],
 }
@@ -16,7 +24,7 @@ CASES = {
 def test_any_rank_count_gives_the_same_bits(work, backend, case):
     work.write(MIXED)
     work.run(backend, *CASES[case])
-    assert work.field("blob").std() > 0.01
+    assert np.nanstd(work.field("blob")) > 0.01
     for ranks in (2, 3, 8):
         work.run(backend, *CASES[case], f"output.directory=on{ranks}", ranks=ranks)
         assert work.record(f"on{ranks}") == work.record(), ranks

@@ -6,10 +6,12 @@ import h5py
 import numpy as np
 import pytest
 from conftest import ROOT
-from decks import MIXED, STEADY
+from decks import CLOSED, EVERYTHING, MIXED, STEADY
 
 
-@pytest.mark.parametrize("case", [[], STEADY], ids=["unsteady", "steady"])
+@pytest.mark.parametrize(
+    "case", [[], STEADY, EVERYTHING, CLOSED], ids=["unsteady", "steady", "everything", "closed"]
+)
 def test_a_run_resumed_on_other_rank_counts_equals_the_unbroken_one(work, backend, case):
     work.write(MIXED)
     work.run(backend, *case, "output.directory=whole")

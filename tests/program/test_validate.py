@@ -1,7 +1,7 @@
 """validate passes what is right and fails what is wrong."""
 
 import pytest
-from decks import MIXED, example
+from decks import CLOSED, EVERYTHING, MIXED, example
 
 SMALL = "grid.cells=[45, 43, 41]"
 
@@ -18,6 +18,28 @@ def test_every_face_and_scheme_passes(work, backend, precision):
             "validate", backend, f"run.precision={precision}", *scheme
         )
     assert not work.files()
+
+
+@pytest.mark.parametrize("case", [EVERYTHING, CLOSED], ids=["everything", "closed"])
+def test_every_term_passes(work, backend, case):
+    work.write(MIXED)
+    assert "validation passed" in work.on_deck("validate", backend, *case)
+
+
+@pytest.mark.usefixtures("gpu")
+def test_the_backends_agree_in_float64(work):
+    work.write(example("leveque"))
+    terms = ["tracers.dye.diffusivity=1e-3", "tracers.dye.decay=0.1", "tracers.dye.source=x * t"]
+    for name in ("portable", "cuda_texture"):
+        work.run(
+            SMALL,
+            *terms,
+            "run.precision=float64",
+            f"run.backend={name}",
+            f"output.directory={name}",
+        )
+    last = [work.files("*.nc", name)[-1] for name in ("portable", "cuda_texture")]
+    print(work.call("diff", *last, "--tolerance", "1e-11"))
 
 
 def test_the_deformation_passes(work, backend):

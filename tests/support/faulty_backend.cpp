@@ -50,7 +50,8 @@ class FaultyBackend final : public Backend {
   void launch(const Kernel& kernel, const Box& box) override {
     Kernel changed = kernel;
     if (auto* advect = std::get_if<Advect>(&changed)) {
-      if (has_fault("fast")) advect->travel = scaled(advect->travel, {1.001, 1.001, 1.001});
+      if (has_fault("fast"))
+        advect->motion.travel = scaled(advect->motion.travel, {1.001, 1.001, 1.001});
       if (has_fault("linear")) advect->scheme.points = 2;
       if (has_fault("crash") && rank_ == 1 && ++advections_ == 3) {
         throw std::runtime_error("the device fell off the bus");

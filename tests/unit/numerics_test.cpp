@@ -1,8 +1,9 @@
 #include <algorithm>
 
-#include "numerics/interpolation.hpp"
+#include "numerics/arrival.hpp"
 #include "numerics/quantisation.hpp"
 #include "numerics/tally.hpp"
+#include "transport/diffusion.hpp"
 #include "unit/generators.hpp"
 
 namespace footpoint::test {
@@ -22,6 +23,7 @@ void reproduces_polynomials() {
 TEST(Interpolation, IsExactUpToItsDegree) {
   EXPECT_TRUE(rc::check(reproduces_polynomials<2>));
   EXPECT_TRUE(rc::check(reproduces_polynomials<4>));
+  EXPECT_TRUE(rc::check(reproduces_polynomials<6>));
 }
 
 TEST(Interpolation, KeepsAConstantToTheLastBit) {
@@ -30,6 +32,33 @@ TEST(Interpolation, KeepsAConstantToTheLastBit) {
     const float constant = random();
     const Stencil<3, 4, float> stencil({random(), random(), random()});
     RC_ASSERT(stencil.interpolate([&](const Index3&) { return constant; }) == constant);
+  }));
+}
+
+TEST(Arrival, StaysWithinRangeWhateverTheCorrectionDoes) {
+  EXPECT_TRUE(rc::check([] {
+    float values[6][6];
+    for (auto& row : values) {
+      for (float& value : row) value = static_cast<float>(std::clamp(pick_real(-1, 2), 0.0, 1.0));
+    }
+    const Range range{0, 1};
+    const auto arrival = arrive<2, 6, true>(
+        Vec3<float>{static_cast<float>(pick_real(0, 1)), static_cast<float>(pick_real(0, 1))},
+        MemoryReader<float>{&values[2][2], 6, 0}, &range);
+    RC_ASSERT(arrival.value - std::fabs(arrival.slack) >= 0);
+    RC_ASSERT(arrival.value + std::fabs(arrival.slack) / 2 <= 1);
+  }));
+}
+
+TEST(Diffusion, SeriesIsTheExponential) {
+  EXPECT_TRUE(rc::check([] {
+    const double z = std::pow(10, pick_real(-6, 5));
+    const double angle = M_PI * std::pow(pick_real(0, 1), 4);
+    const std::vector<double> series = exponential_series(z, 1e-12);
+    double sum = 0;
+    for (std::size_t k = 0; k < series.size(); ++k)
+      sum += series[k] * std::cos(static_cast<double>(k) * angle);
+    RC_ASSERT(std::fabs(sum - std::exp(-2 * z * std::pow(std::sin(angle / 2), 2))) < 1e-11);
   }));
 }
 

@@ -3,6 +3,7 @@
 #include "numerics/fault.hpp"
 #include "numerics/fields.hpp"
 #include "numerics/formula.hpp"
+#include "numerics/solids.hpp"
 
 namespace footpoint {
 
@@ -48,12 +49,15 @@ struct SubtractFormula {
   Formula formula;
   void* buffer = nullptr;
   int dimensions = 3;
+  Solids solids;
 
   template <class Device>
   FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell) const {
     using Real = typename Device::Real;
     static_cast<Real*>(buffer)[Box{{}, field.layout.cells}.number_of(cell)] =
-        static_cast<Real>(*field.at<Real>(cell) - formula.at(cell, dimensions));
+        solids.contain<Real>(cell)
+            ? 0
+            : static_cast<Real>(*field.at<Real>(cell) - formula.at(cell, dimensions));
   }
 };
 

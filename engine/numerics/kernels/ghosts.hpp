@@ -57,12 +57,13 @@ void CopyGhosts::specialise(const Launch& launch) const {
 }
 
 /// Where flow enters through an open face, gives each ghost cell the inflow value of the place
-/// and time at which it will cross that face.
+/// and time at which it will cross that face. Nothing settles in through a wall.
 struct FillInflow {
   Fields tracer;
   int axis = 0;
   Program inflow;
-  Vec3<double> speed;  ///< in cells per unit time, at a stored velocity of 1
+  Vec3<double> speed;   ///< in cells per unit time, at a stored velocity of 1
+  double settling = 0;  ///< in cells per unit time, along the last axis
   double time = 0;
   double longest_delay = 0;  ///< where the flow barely enters, the crossing is far off
   FaultSink faults;
@@ -74,6 +75,11 @@ struct FillInflow {
     const Grid& grid = block.grid;
     const int index = ghost_index(block, axis, slot);
     const Index3 ghost = with_index(slot, axis, index);
+    const double sinking = axis == grid.dimensions - 1 ? settling : 0;
+    if (grid.faces[axis][index < 0 ? 0 : 1] == Face::wall) {
+      if (index < 0 ? sinking > 0 : sinking < 0) *tracer.at<Real>(ghost) = 0;
+      return;
+    }
     const Vec3<Real> velocity = grid.dimensions == 2 ? device.template velocity_at<2>(ghost)
                                                      : device.template velocity_at<3>(ghost);
 
@@ -84,7 +90,7 @@ struct FillInflow {
     for (int n = 0; n < grid.dimensions; ++n) {
       place[n] =
           0.5 + (grid.periodic(n) ? block.global_index(n, ghost[n]) : block.first[n] + ghost[n]);
-      move[n] = velocity[n] * speed[n];
+      move[n] = velocity[n] * speed[n] + (n == grid.dimensions - 1 ? settling : 0);
       const double gap = clamped<double>(place[n], 0, grid.cells[n]) - place[n];
       if (gap * move[n] > 0) {
         delay = greater(delay, gap / move[n]);

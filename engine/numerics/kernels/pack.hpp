@@ -1,6 +1,6 @@
 #pragma once
 
-#include "numerics/fields.hpp"
+#include "numerics/solids.hpp"
 
 namespace footpoint {
 
@@ -12,6 +12,7 @@ struct CopyBox {
   Fields fields;
   Box box;
   void* buffer = nullptr;
+  Solids blanked;  ///< cells that are packed as NaN
 
   template <class Device>
   FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell) const {
@@ -19,7 +20,7 @@ struct CopyBox {
     Real* dense = static_cast<Real*>(buffer) + box.number_of(cell);
     for (int field = 0; field < fields.count; ++field, dense += box.count()) {
       if (direction == Packing::pack) {
-        *dense = *fields.at<Real>(cell, field);
+        *dense = blanked.contain<Real>(cell) ? NAN : *fields.at<Real>(cell, field);
       } else {
         *fields.at<Real>(cell, field) = *dense;
       }

@@ -1,26 +1,32 @@
 #pragma once
 
-#include "numerics/fields.hpp"
+#include "numerics/solids.hpp"
 #include "numerics/tally.hpp"
 
 namespace footpoint {
 
-/// The sum of a field, then the key of its maximum and the inverted key of its minimum.
+/// The sum of a field over the fluid cells, and its extremes there.
 struct Summarise {
-  using Result = Tally<2, 2>;
+  /// Positions among the maxima: the key of the maximum, and the inverted key of the minimum.
+  static constexpr int highest = 1, lowest = 2;
+  using Result = Tally<2, 3>;
 
   Fields field;
+  Solids solids;
   FixedPoint fixed;
   Result* result = nullptr;
 
   template <class Device>
   FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell,
                                    Result& tally) const {
-    const double value = *field.at<typename Device::Real>(cell);
+    using Real = typename Device::Real;
+    const Real value = *field.at<Real>(cell);
+    if (solids.contain<Real>(cell)) return;
     fixed.add(value, tally.sum);
     const std::uint64_t key = ordered_key(value);
-    tally.maximum[0] = greater(tally.maximum[0], key);
-    tally.maximum[1] = greater(tally.maximum[1], ~key);
+    tally.note_magnitude(std::fabs(value));
+    tally.maximum[highest] = greater(tally.maximum[highest], key);
+    tally.maximum[lowest] = greater(tally.maximum[lowest], ~key);
   }
 };
 

@@ -1,17 +1,31 @@
 #pragma once
 
+#include "numerics/dispatch.hpp"
 #include "numerics/fault.hpp"
 #include "numerics/fields.hpp"
 #include "numerics/formula.hpp"
 #include "numerics/quantisation.hpp"
+#include "numerics/solids.hpp"
 
 namespace footpoint {
 
+/// The deck's velocity on a block, in the deck's units. It is 0 in solids.
+struct VelocitySource {
+  Formula formulas[3];
+  Fields stored[3];  ///< read in place of the formula, where it has data
+  Solids solids;
+
+  template <class Real>
+  FOOTPOINT_INLINE double at(int axis, const Index3& cell, int dimensions) const {
+    if (solids.contain<Real>(cell)) return 0;
+    return stored[axis].data != nullptr ? *stored[axis].at<Real>(cell)
+                                        : formulas[axis].at(cell, dimensions);
+  }
+};
+
 /// Hands the backend the velocity of every cell and ghost cell, each component as a fraction of
 /// its bound. A value past `limit` is reported and replaced, so no trajectory leaves the halo.
-struct WriteVelocity {
-  Formula formulas[3];
-  Fields stored[3];   ///< read in place of the formula, where it has data
+struct WriteVelocity : VelocitySource {
   Vec3<double> gain;  ///< from a component's value to its fraction
   Vec3<double> limit;
   Dither dither;
@@ -37,7 +51,15 @@ struct WriteVelocityWith : WriteVelocity {
       } else {
         FOOTPOINT_UNROLL
         for (int n = 0; n < Length; ++n) {
-          if (n < count) value[n] = *stored[axis].at<typename Device::Real>(cell(first, n));
+          if (n < count)
+            value[n] = *stored[axis].template at<typename Device::Real>(cell(first, n));
+        }
+      }
+      if (solids.mask.data != nullptr) {
+        FOOTPOINT_UNROLL
+        for (int n = 0; n < Length; ++n) {
+          if (n < count && solids.template contain<typename Device::Real>(cell(first, n)))
+            value[n] = 0;
         }
       }
       // The last digit of a value that equals its bound is no reason to leave the fast path.
@@ -87,13 +109,10 @@ template <class Launch>
 void WriteVelocity::specialise(const Launch& launch) const {
   bool interpreted = false;
   for (const Formula& formula : formulas) interpreted |= formula.remainder.length > 0;
-  if (faults.block.grid.dimensions == 2) {
-    interpreted ? launch(WriteVelocityWith<2, true>{*this})
-                : launch(WriteVelocityWith<2, false>{*this});
-  } else {
-    interpreted ? launch(WriteVelocityWith<3, true>{*this})
-                : launch(WriteVelocityWith<3, false>{*this});
-  }
+  with_constant<2, 3>(faults.block.grid.dimensions, [&]<class Dimensions>(Dimensions) {
+    interpreted ? launch(WriteVelocityWith<Dimensions::value, true>{*this})
+                : launch(WriteVelocityWith<Dimensions::value, false>{*this});
+  });
 }
 
 }  // namespace footpoint

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "domain/halo_exchange.hpp"
+
+namespace footpoint {
+
+/// Owns the mask of solid cells, if the deck has any.
+class Obstacles {
+ public:
+  Obstacles(const Domain& domain, bool present)
+      : domain_(domain), storage_(domain, present ? 1 : 0) {}
+
+  /// The field whose cells above 0 become solid in `mark`.
+  const Fields& field() const { return storage_.fields(); }
+  Solids solids() const { return {storage_.fields()}; }
+
+  /// Collective.
+  void mark(HaloExchange& halo, const Fields& scratch) const {
+    // The passes go back and forth, and start so that the last one ends in the mask.
+    Fields from = field();
+    Fields to = scratch.slice(0);
+    domain_.backend.launch(MarkSolids{from, domain_.grid().dimensions == 3 ? to : from},
+                           domain_.layout.interior());
+    if (domain_.grid().dimensions == 3) std::swap(from, to);
+    for (int axis = 0; axis < domain_.grid().dimensions; ++axis, std::swap(from, to)) {
+      halo.fill(from);
+      domain_.backend.launch(MarkSolids{from, to, axis}, domain_.layout.interior());
+    }
+    halo.fill(field());
+  }
+
+ private:
+  const Domain& domain_;
+  FieldStorage storage_;
+};
+
+}  // namespace footpoint

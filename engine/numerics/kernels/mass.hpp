@@ -1,0 +1,125 @@
+#pragma once
+
+#include "numerics/arrival.hpp"
+#include "numerics/face_velocity.hpp"
+#include "numerics/tally.hpp"
+
+namespace footpoint {
+
+/// How far a value may move either way when slack does not suffice. It is 0 where there is no
+/// tracer, and at the ends of the range.
+template <class Real>
+FOOTPOINT_INLINE Real elbow_room(Real value, const Range& range) {
+  const Real to_ends =
+      lesser(value - static_cast<Real>(range.low), static_cast<Real>(range.high) - value);
+  return greater(Real{0}, lesser(std::fabs(value), to_ends));
+}
+
+/// The sums that the mass correction needs.
+struct Weigh {
+  /// Positions in the tally. The mass has two limbs.
+  static constexpr int mass = 0, clipped = 2, slack_up = 3, slack_down = 4, room = 5;
+  using Result = Tally<6, 1>;
+
+  Fields tracer;
+  Residuals residuals;
+  Range range;
+  FixedPoint fixed;
+  Result* result = nullptr;
+
+  template <class Device>
+  FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell,
+                                   Result& tally) const {
+    using Real = typename Device::Real;
+    const Arrival<Real> found = residuals.load(cell, *tracer.at<Real>(cell));
+    const auto add = [&](int position, std::int64_t units) {
+      tally.sum[position] = wrapping_sum(tally.sum[position], units);
+    };
+    const std::int64_t slack = fixed.units(std::fabs(found.slack));
+    fixed.add(found.value, &tally.sum[mass]);
+    add(clipped, fixed.units(found.clipped));
+    add(slack_up, found.slack > 0 ? slack : 0);
+    add(slack_down, found.slack > 0 ? 0 : slack);
+    add(room, fixed.units(elbow_room(found.value, range)));
+    tally.note_magnitude(
+        greater(std::fabs(found.value), greater(std::fabs(found.slack), std::fabs(found.clipped))));
+  }
+};
+
+/// Adds signed shares of each cell's slack and room. None is over a half in size, so the result is
+/// a mean of values that are within bounds.
+struct CorrectMass {
+  Fields tracer;
+  Fields slacks;
+  Range range;
+  double up_share = 0;    ///< where the slack is positive
+  double down_share = 0;  ///< where it is negative
+  double room_share = 0;
+
+  template <class Device>
+  FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell) const {
+    using Real = typename Device::Real;
+    Real& value = *tracer.at<Real>(cell);
+    const Real slack = *slacks.at<Real>(cell);
+    const Real change = static_cast<Real>(slack > 0 ? up_share : -down_share) * slack +
+                        static_cast<Real>(room_share) * elbow_room(value, range);
+    add_within(value, change, range);
+  }
+};
+
+/// What a step will carry in through the outer faces: the net amount, and the sum of its parts'
+/// sizes. Runs over (a, b, face): two indices within a face of the block, and 2 · axis + side.
+struct SumFaceFlux {
+  static constexpr int net = 0, gross = 2;
+  using Result = Tally<4, 1>;
+
+  Fields tracer;
+  Solids solids;
+  Block block;
+  Motion motion;
+  bool through_walls = false;
+  FixedPoint fixed;
+  Result* result = nullptr;
+
+  Box box() const {
+    return {{},
+            {greater(block.cells[0], block.cells[1]),
+             block.grid.dimensions == 2 ? 1 : greater(block.cells[1], block.cells[2]),
+             2 * block.grid.dimensions}};
+  }
+
+  template <class Device>
+  FOOTPOINT_INLINE void operator()(const Device& device, const Index3& slot, Result& tally) const {
+    using Real = typename Device::Real;
+    const Grid& grid = block.grid;
+    const int axis = slot[2] / 2;
+    const int side = slot[2] % 2;
+    const int edge = side * (grid.cells[axis] - 1) - block.first[axis];
+    const Index3 cell{axis == 0 ? edge : slot[0], axis == 1 ? edge : slot[axis == 0 ? 0 : 1],
+                      axis == 2 ? edge : slot[1]};
+    if (grid.periodic(axis) || !Box{{}, block.cells}.contains(cell) || solids.contain<Real>(cell))
+      return;
+
+    const double velocity =
+        grid.dimensions == 2
+            ? face_velocity<2>(device, block, solids, cell, axis, side, through_walls)
+            : face_velocity<3>(device, block, solids, cell, axis, side, through_walls);
+    // The cells behind the face along its normal, to the depth that the step sweeps through it.
+    const double back =
+        velocity * motion.travel[axis] + (axis == grid.dimensions - 1 ? motion.drift : 0);
+    const int direction = back > 0 ? 1 : -1;
+    const int nearest = edge + side - (back > 0 ? 0 : 1);
+    const bool enters = (back > 0) == (side == 1);
+    double swept = 0;
+    for (int n = 0; n < std::fabs(back) && n < tracer.layout.halo[axis]; ++n) {
+      const Index3 at = with_index(cell, axis, nearest + n * direction);
+      if (solids.contain<Real>(at)) break;
+      swept += lesser(1.0, std::fabs(back) - n) * *tracer.at<Real>(at);
+    }
+    fixed.add(enters ? swept : -swept, &tally.sum[net]);
+    fixed.add(std::fabs(swept), &tally.sum[gross]);
+    tally.note_magnitude(std::fabs(swept));
+  }
+};
+
+}  // namespace footpoint

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "deck/deck.hpp"
+#include "domain/exact_sums.hpp"
+#include "velocity/flow_character.hpp"
+
+namespace footpoint {
+
+/// A tracer's accounts since the start of the run. Masses are integrals over the domain.
+struct Ledger {
+  double initial_mass = 0;
+  double initial_minimum = 0;
+  double initial_maximum = 0;
+  double target = 0;  ///< the mass that the tracer should have now
+  double source = 0;
+  double decay = 0;  ///< a loss, so negative for a positive tracer
+  double open = 0;   ///< net, in through the outer faces
+  double correction = 0;
+
+  /// What is left to explain `mass`: the change from divergence and from interpolation error.
+  double advection(double mass) const {
+    return mass - initial_mass - source - decay - open - correction;
+  }
+};
+
+enum class MassRule : std::uint8_t {
+  none,
+  undo_limiter,  ///< the mass is what unlimited interpolation gives
+  conserve       ///< it changes only by sources, decay and outer faces
+};
+
+/// Keeps one tracer's ledger, and corrects its mass after each advection. Collective.
+class MassKeeper {
+ public:
+  MassKeeper(const Domain& domain, const Deck& deck, const TracerSpec& tracer,
+             const Solids& solids);
+
+  MassRule rule(const FlowCharacter& flow) const;
+  /// Whether the correction depends on how much the limiter took away.
+  bool needs_clipped(const FlowCharacter& flow) const;
+  /// For the log.
+  std::string describe(const FlowCharacter& flow) const;
+
+  /// Before the advection, with the ghost cells filled.
+  void measure_flux(const Fields& tracer, const Motion& motion, const FlowCharacter& flow);
+
+  /// After the advection, sources and decay. `supply` is the integral of the source times dt.
+  void settle(const Fields& tracer, const Residuals& residuals, const Range& range, double supply,
+              double dt, const FlowCharacter& flow);
+
+  Ledger ledger;
+
+ private:
+  bool may_leave(const FlowCharacter& flow) const;
+  void correct(const Fields& tracer, const Residuals& residuals, const Range& range,
+               double deficit);
+
+  const Domain& domain_;
+  const Deck& deck_;
+  const TracerSpec& spec_;
+  Solids solids_;
+  ExactSums<SumFaceFlux> flux_sums_;
+  ExactSums<Weigh> weights_;
+  double flux_ = 0;
+  double flux_doubt_ = 0;
+};
+
+}  // namespace footpoint
