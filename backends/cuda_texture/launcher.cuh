@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "advect_sweep.cuh"
 #include "check.hpp"
 #include "launch.hpp"
 
@@ -56,7 +57,7 @@ constexpr Shape shape_of() {
     return {32, 8, single && K::points == 4 ? 8 : 1, 2};
   } else if constexpr (std::is_base_of_v<WriteVelocity, K>) {
     return K::interpreted ? Shape{16, 16, 1, 2}
-                          : Shape{8, 8, single ? 8 : 4, 4, K::column_axis == 2 ? 4 : 1};
+                          : Shape{8, 8, single ? 8 : 4, 4, K::column_axis == 2 ? 8 : 1};
   } else if constexpr (std::is_base_of_v<CopyGhosts, K>) {
     return {32, 8, 4};
   } else {
@@ -64,23 +65,22 @@ constexpr Shape shape_of() {
   }
 }
 
-template <int Column, int Columns, int Resident, class Device, class K>
+template <int Column, int Resident, class Device, class K>
 __global__ __launch_bounds__(block_threads,
                              Resident) void for_each_cell(const __grid_constant__ Device device,
-                                                          const __grid_constant__ K kernel,
-                                                          const Box box) {
-  const unsigned layer = device.backwards ? gridDim.z - 1 - blockIdx.z : blockIdx.z;
+                                                          const __grid_constant__ K kernel, const Box box, const int columns) {
+ const unsigned layer = device.backwards ? gridDim.z - 1 - blockIdx.z : blockIdx.z;
   Index3 cell{static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x),
               static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y),
               static_cast<int>(layer * blockDim.z + threadIdx.z)};
-  if constexpr (ColumnKernel<K>) cell[K::column_axis] *= Column * Columns;
+  if constexpr (ColumnKernel<K>) cell[K::column_axis] *= Column * columns;
   cell = shifted(cell, box.lower);
   if (cell[0] >= box.upper[0] || cell[1] >= box.upper[1] || cell[2] >= box.upper[2]) return;
   if constexpr (ColumnKernel<K>) {
     int& place = cell[K::column_axis];
     const int end = box.upper[K::column_axis];
     FOOTPOINT_NO_UNROLL
-    for (int n = 0; n < Columns && place < end; ++n, place += Column) {
+    for (int n = 0; n < columns && place < end; ++n, place += Column) {
       kernel.template column<Column>(device, cell, lesser(Column, end - place));
     }
   } else {
@@ -100,10 +100,16 @@ __global__ __launch_bounds__(block_threads) void reduce_cells(const __grid_const
        row += gridDim.x * blockDim.y) {
     const int j = box.lower[1] + static_cast<int>(row % box.extent(1));
     const int k = box.lower[2] + static_cast<int>(row / box.extent(1));
-#pragma unroll 8
-    for (int i = box.lower[0] + static_cast<int>(threadIdx.x); i < box.upper[0]; i += warp_size) {
-      kernel(device, Index3{i, j, k}, tally);
+    // A loop with a fixed count has no branch, so its loads are in flight together.
+    constexpr int batch = Result::sums <= 6 ? 4 : 1;
+    int i = box.lower[0] + static_cast<int>(threadIdx.x);
+    FOOTPOINT_NO_UNROLL
+    for (; batch > 1 && i + (batch - 1) * warp_size < box.upper[0]; i += batch * warp_size) {
+      FOOTPOINT_UNROLL
+      for (int n = 0; n < batch; ++n) kernel(device, Index3{i + n * warp_size, j, k}, tally);
     }
+    FOOTPOINT_NO_UNROLL
+    for (; i < box.upper[0]; i += warp_size) kernel(device, Index3{i, j, k}, tally);
   }
   for (int distance = warp_size / 2; distance > 0; distance /= 2) {
     Result other;
@@ -138,35 +144,53 @@ inline dim3 fit_block(const Shape& shape, const Index3& threads) {
   return {fit(0, block_threads / y / z), y, z};
 }
 
-template <class Device, class K>
-void start(void (*entry)(Device, K, Box), dim3 grid, dim3 block, Device device, K kernel, Box box,
-           cudaStream_t stream) {
-  void* arguments[] = {&device, &kernel, &box};
-  check(cudaLaunchKernel(entry, grid, block, arguments, 0, stream), "launch a kernel");
+template <class... Arguments>
+void start(void (*entry)(Arguments...), dim3 grid, dim3 block, cudaStream_t stream,
+           std::type_identity_t<Arguments>... arguments) {
+  void* addresses[] = {&arguments...};
+  check(cudaLaunchKernel(entry, grid, block, addresses, 0, stream), "launch a kernel");
+}
+
+template <Shape shape, class Device, class K>
+void launch_sweep(const Device& device, const K& kernel, const Box& box, cudaStream_t stream) {
+  constexpr unsigned cells_across_slab = 1 << 17;
+  constexpr unsigned blocks_ahead = 64;
+  constexpr unsigned longest_grid = 65535;
+  const dim3 block = fit_block(shape, {box.extent(0), box.extent(1), 1});
+  const unsigned across = pieces(box.extent(0), block.x);
+  const unsigned layers = pieces(box.extent(2), shape.column);
+  const unsigned slabs = std::min(longest_grid / layers, pieces(box.extent(0) * box.extent(1), cells_across_slab));
+  const unsigned rows = pieces(static_cast<int>(pieces(box.extent(1), block.y)), slabs);
+  const Layout& layout = kernel.from.layout;
+  const bool aligned = layout.origin % 4 == 0 && layout.row % 4 == 0 && layout.size % 4 == 0 && layout.cells[0] >= 4;
+  const Sweep sweep{static_cast<int>(layers), aligned ? static_cast<int>(std::min(rows, pieces(blocks_ahead, across))) : 0};
+  start(sweep_advect<shape.column, block_threads, shape.resident_blocks, Device, K>,
+        dim3(across, rows, slabs * layers), block, stream, device, kernel, box, sweep);
 }
 
 template <Shape shape, class Device, class K>
 void launch_cells(const Device& device, const K& kernel, const Box& box, cudaStream_t stream) {
   static_assert(shape.column <= longest_column);
+  // Threads take several columns only as far as that leaves enough of them to fill the GPU.
+  constexpr std::int64_t enough_threads = 1 << 20;
+  const auto columns = static_cast<int>(std::clamp<std::int64_t>(box.count() / shape.column / enough_threads, 1, shape.columns));
   Index3 threads{box.extent(0), box.extent(1), box.extent(2)};
   if constexpr (ColumnKernel<K>) {
-    threads[K::column_axis] =
-        static_cast<int>(pieces(threads[K::column_axis], shape.column * shape.columns));
+    threads[K::column_axis] = static_cast<int>(pieces(threads[K::column_axis], shape.column * columns));
   }
   const dim3 block = fit_block(shape, threads);
   const dim3 grid(pieces(threads[0], block.x), pieces(threads[1], block.y),
                   pieces(threads[2], block.z));
-  start(for_each_cell<shape.column, shape.columns, shape.resident_blocks, Device, K>, grid, block,
-        device, kernel, box, stream);
+  start(for_each_cell<shape.column, shape.resident_blocks, Device, K>, grid, block, stream, device, kernel, box, columns);
 }
 
 template <class Device, class K>
 void launch_reduction(const Device& device, const K& kernel, const Box& box, cudaStream_t stream) {
-  constexpr unsigned most_blocks = 1024;
+  constexpr unsigned most_blocks = 2048;
   const dim3 block(warp_size, block_threads / warp_size);
   const dim3 grid(std::min(most_blocks, pieces(box.extent(1) * box.extent(2), block.y)));
   check(cudaMemsetAsync(kernel.result, 0, sizeof(*kernel.result), stream), "clear a tally");
-  start(reduce_cells<Device, K>, grid, block, device, kernel, box, stream);
+  start(reduce_cells<Device, K>, grid, block, stream, device, kernel, box);
 }
 
 template <class Device>
@@ -174,6 +198,8 @@ void launch_on(const Device& device, const Kernel& kernel, const Box& box, cudaS
   visit_kernel(kernel, [&]<class K>(const K& functor) {
     if constexpr (ReductionKernel<K>) {
       launch_reduction(device, functor, box, stream);
+    } else if constexpr (requires { requires std::is_base_of_v<Advect, K> && K::column_axis == 2; }) {
+      launch_sweep<shape_of<typename Device::Real, K>()>(device, functor, box, stream);
     } else {
       launch_cells<shape_of<typename Device::Real, K>()>(device, functor, box, stream);
     }

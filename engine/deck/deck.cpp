@@ -21,6 +21,10 @@ bool Deck::corrects_mass() const {
                      [](const TracerSpec& tracer) { return tracer.conserve != Conserve::never; });
 }
 
+bool Deck::has_density() const {
+  return std::any_of(tracers.begin(), tracers.end(), [](const TracerSpec& tracer) { return tracer.density; });
+}
+
 std::vector<std::string> physical_differences(const Deck& a, const Deck& b) {
   std::vector<std::string> keys;
   const auto expect = [&](bool same, const std::string& key) {

@@ -86,6 +86,7 @@ struct CheckpointSpec {
 /// A deck that has been checked, with its defaults filled in.
 struct Deck {
   bool corrects_mass() const;
+  bool has_density() const;
 
   Grid grid;
   std::optional<FieldSpec> solid;  ///< above 0 in obstacles

@@ -290,7 +290,7 @@ Section output_section() {
             [](const Value& v, Draft& d) {
               d.deck.output.lyapunov_exponents.emplace_back("ftle_backward", -v.positive());
             }},
-           {"history_steps", "20", "Steps between rows of history.csv; each snapshot has a row too",
+           {"history_steps", "50", "Steps between rows of history.csv; each snapshot has a row too",
             [](const Value& v, Draft& d) { d.deck.output.history_steps = v.integer(1); }}}};
 }
 

@@ -25,7 +25,7 @@ struct Dither {
   FOOTPOINT_INLINE std::int16_t level(std::int32_t fine) const {
     const std::uint32_t threshold =
         (multiplier * static_cast<std::uint32_t>(fine) + phase) & 0xFFFF;
-    return static_cast<std::int16_t>((fine + static_cast<std::int32_t>(threshold)) >> 16);
+    return static_cast<std::int16_t>((static_cast<std::uint32_t>(fine) + threshold) >> 16);
   }
 };
 

@@ -90,7 +90,7 @@ MemoryNeed memory_needed(const Problem& problem, const Deck& deck, const Plugin&
       static_cast<double>(HaloExchange::buffer_values(problem.decomposition(), layout));
   const double per_cell =
       value * (Transport::field_count(deck) + problem.velocity().stored_components() +
-               (deck.solid ? 1 : 0)) +
+               (deck.solid ? 1 : 0) + (deck.has_density() ? 1 : 0)) +
       plugin.traits(deck.run.precision, deck.grid.dimensions).velocity_bytes_per_cell;
   MemoryNeed need{per_cell * static_cast<double>(layout.size) + halo,
                   value * static_cast<double>(layout.interior().count()) + 2 * halo};

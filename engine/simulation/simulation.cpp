@@ -25,9 +25,8 @@ Simulation::Simulation(const Problem& problem, const Deck& deck, Plugin& plugin)
       faults_(domain_, names_of(deck.tracers)),
       obstacles_(domain_, deck.solid.has_value()),
       transport_(domain_, deck, halo_, solids()),
-      velocity_(domain_, problem.velocity(), solids(),
-                plugin.traits(deck.run.precision, deck.grid.dimensions).velocity_level > 0,
-                deck.corrects_mass()) {}
+      velocity_(domain_, problem.velocity(), deck, solids(),
+                plugin.traits(deck.run.precision, deck.grid.dimensions).velocity_level > 0) {}
 
 std::unique_ptr<Simulation> Simulation::create(const Problem& problem, const Deck& deck,
                                                Plugin& plugin) {

@@ -104,7 +104,7 @@ class Validation final : private StepHooks {
     for (int n = 0; n < tracers(); ++n) {
       domain.backend.launch(
           AddErrorBound{fields.slice(n), fields.slice(tracers() + n), step.travel(), arithmetic_,
-                        deck_.grid.dimensions, deck_.tracers[n].density},
+                        deck_.grid.dimensions},
           domain.layout.interior());
     }
     return true;

@@ -85,8 +85,7 @@ void Transport::advance(const Step& step, const FlowCharacter& flow, const Fault
     if (!deck_.tracers[n].density) continue;
     domain_.backend.launch(React{.tracer = tracers_to_change().slice(n),
                                  .solids = solids_,
-                                 .motion = motion(n, step),
-                                 .density = true,
+                                 .dt = step.dt, .divergence = flow.divergence_field,
                                  .faults = faults},
                            domain_.layout.interior());
   }
@@ -179,7 +178,7 @@ void Transport::react(int tracer, const Step& step, const FlowCharacter& flow,
   if (spec.density || spec.decay > 0 || !spec.source.is_zero()) {
     domain_.backend.launch(
         React{tracers_to_change().slice(tracer), residuals(tracer, flow), source.field(), solids_,
-              motion(tracer, step), step.dt, spec.decay * step.dt, spec.density, faults},
+              motion(tracer, step), step.dt, spec.decay * step.dt, spec.density ? flow.divergence_field : Fields{}, faults},
         domain_.layout.interior());
   }
   keepers_[tracer].settle(tracers().slice(tracer), residuals(tracer, flow), ranges_[tracer], supply,

@@ -16,14 +16,13 @@ double reciprocal_or_zero(double value) { return std::isnormal(value) ? 1 / valu
 }  // namespace
 
 DeviceVelocity::DeviceVelocity(const Domain& domain, const VelocityModel& model,
-                               const Solids& solids, bool dithered, bool measured)
+                               const Deck& deck, const Solids& solids, bool dithered)
     : domain_(domain),
       model_(model),
       dithered_(dithered),
-      measured_(measured),
+      measured_(deck.corrects_mass()),
       storage_(domain, model.stored_components()),
-      source_{.solids = solids},
-      sums_(domain) {
+      divergence_(domain, deck.has_density() ? 1 : 0), source_{.solids = solids}, sums_(domain), character_{.divergence_field = divergence_.fields()} {
   domain.backend.allocate_velocity(domain.layout, domain.grid().dimensions);
   int stored = 0;
   for (int axis = 0; axis < domain.grid().dimensions; ++axis) {
@@ -41,6 +40,9 @@ void DeviceVelocity::update(const Request& request, const FaultSink& faults) {
     source_.formulas[axis] = formulas_[axis].at(request.time);
   }
   if (changed && measured_) measure(request.bound);
+  if (changed && divergence_.fields().data != nullptr) {
+    domain_.backend.launch(WriteDivergence{source_, domain_.block, divergence_.fields()}, domain_.layout.interior());
+  }
 
   WriteVelocity kernel{source_};
   for (int axis = 0; axis < domain_.grid().dimensions; ++axis) {

@@ -18,10 +18,8 @@ class DeviceVelocity {
     std::int64_t pass = 0;  ///< the number of advections before this one
   };
 
-  /// `dithered` says whether the backend rounds what it stores, and `measured` whether anything
-  /// depends on the flow's character.
-  DeviceVelocity(const Domain& domain, const VelocityModel& model, const Solids& solids,
-                 bool dithered, bool measured);
+  /// `dithered` says whether the backend rounds what it stores.
+  DeviceVelocity(const Domain& domain, const VelocityModel& model, const Deck& deck, const Solids& solids, bool dithered);
 
   /// Where a component that is in a file must be put, ghost cells included.
   const Fields& stored(int axis) const { return source_.stored[axis]; }
@@ -40,6 +38,7 @@ class DeviceVelocity {
   bool measured_;
   std::vector<DeviceFormula> formulas_;
   FieldStorage storage_;
+  FieldStorage divergence_;
   VelocitySource source_;
   ExactSums<MeasureFlow> sums_;
   FlowCharacter character_;

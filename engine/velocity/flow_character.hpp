@@ -1,5 +1,7 @@
 #pragma once
 
+#include "numerics/fields.hpp"
+
 namespace footpoint {
 
 /// Whether a velocity keeps volume, by measures over the whole domain.
@@ -10,6 +12,8 @@ struct FlowCharacter {
   double divergence = 0;  ///< ‖div u‖ / ‖∇u‖
   bool crosses_walls = false;
   bool crosses_solids = false;
+
+  Fields divergence_field;  ///< has data if any tracer is a density
 
   bool solenoidal() const { return divergence <= divergence_threshold && !crosses_solids; }
 };

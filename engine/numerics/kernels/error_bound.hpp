@@ -25,7 +25,7 @@ struct AddErrorBound {
   Vec3<double> travel;
   Arithmetic arithmetic;
   int dimensions = 3;
-  bool density = false;  ///< then δ also reaches the value through div u
+  
 
   template <class Device>
   FOOTPOINT_INLINE void operator()(const Device& device, const Index3& cell) const {
@@ -53,8 +53,7 @@ struct AddErrorBound {
       const double stored =
           arithmetic.velocity_level + rounding + arithmetic.velocity_weight * shear[axis];
       error += (std::fabs(travel[axis]) * stored + rounding) * slope[axis];
-      if (density)
-        error += std::fabs(travel[axis] * value) * (arithmetic.velocity_level + rounding);
+      
     }
     *bound.at<Real>(cell) += static_cast<Real>(error);
   }

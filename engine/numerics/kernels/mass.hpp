@@ -100,10 +100,10 @@ struct SumFaceFlux {
     if (grid.periodic(axis) || !Box{{}, block.cells}.contains(cell) || solids.contain<Real>(cell))
       return;
 
-    const double velocity =
-        grid.dimensions == 2
-            ? face_velocity<2>(device, block, solids, cell, axis, side, through_walls)
-            : face_velocity<3>(device, block, solids, cell, axis, side, through_walls);
+    const auto normal = [&](const Index3& at) -> double {
+      return grid.dimensions == 2 ? device.template velocity_at<2>(at)[axis] : device.template velocity_at<3>(at)[axis];
+    };
+    const double velocity = face_velocity<Real>(normal, block, solids, cell, axis, side, through_walls);
     // The cells behind the face along its normal, to the depth that the step sweeps through it.
     const double back =
         velocity * motion.travel[axis] + (axis == grid.dimensions - 1 ? motion.drift : 0);

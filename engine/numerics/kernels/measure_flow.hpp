@@ -1,9 +1,32 @@
 #pragma once
 
+#include "numerics/face_velocity.hpp"
 #include "numerics/kernels/write_velocity.hpp"
 #include "numerics/tally.hpp"
 
 namespace footpoint {
+
+/// div u, from the flow through each cell's faces. Differences of the backend's rounded velocity
+/// would be too noisy, so it reads the source.
+struct WriteDivergence {
+  VelocitySource source;
+  Block block;
+  Fields divergence;
+
+  template <class Device>
+  FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell) const {
+    using Real = typename Device::Real;
+    double sum = 0;
+    FOOTPOINT_NO_UNROLL
+    for (int face = 0; face < 2 * block.grid.dimensions; ++face) {
+      const int axis = face / 2;
+      const auto normal = [&](const Index3& at) { return source.at<Real>(axis, at, block.grid.dimensions); };
+      const double through = face_velocity<Real>(normal, block, source.solids, cell, axis, face % 2);
+      sum += (face % 2 == 0 ? -through : through) / block.grid.spacing[axis];
+    }
+    *divergence.at<Real>(cell) = static_cast<Real>(sum);
+  }
+};
 
 /// Sums of squares that tell whether a flow keeps volume. It takes one scattered cell from each
 /// cube of `stride` cells a side, and runs over the cubes that meet the block. It reads the

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "numerics/arrival.hpp"
-#include "numerics/face_velocity.hpp"
+#include "numerics/solids.hpp"
 #include "numerics/fault.hpp"
 
 namespace footpoint {
@@ -17,7 +17,7 @@ struct React {
   Motion motion;
   double dt = 0;
   double decay = 0;  ///< k dt
-  bool density = false;
+  Fields divergence;  ///< has data for a density
   FaultSink faults;
 
   template <class Device>
@@ -29,7 +29,7 @@ struct React {
   template <int Dimensions, class Device>
   FOOTPOINT_INLINE void react(const Device& device, const Index3& cell) const {
     using Real = typename Device::Real;
-    const double expansion = density ? expansion_at<Dimensions>(device, cell) : 0;
+    const double expansion = divergence.data != nullptr ? dt * *divergence.at<Real>(cell) : 0;
     // As q + q (eᵃ - 1) while that loses no digits, so that a slow decay is not biased.
     const double exponent = -decay - expansion / 2;
     const double loss = exponent == 0 ? 0 : std::expm1(exponent);
@@ -42,20 +42,6 @@ struct React {
     }
     if (loss != 0)
       residuals.store(cell, 0, 0, residuals.load(cell, Real{}).times(static_cast<Real>(1 + loss)));
-  }
-
-  /// div u · dt
-  template <int Dimensions, class Device>
-  FOOTPOINT_INLINE double expansion_at(const Device& device, const Index3& cell) const {
-    double expansion = 0;
-    FOOTPOINT_UNROLL
-    for (int axis = 0; axis < Dimensions; ++axis) {
-      const auto through = [&](int side) {
-        return face_velocity<Dimensions>(device, faults.block, solids, cell, axis, side);
-      };
-      expansion -= motion.travel[axis] * (through(1) - through(0));
-    }
-    return expansion;
   }
 
   /// ∫ S(path(s)) exp(-rate · s) dt ds, over the ages s from 0 to 1.

@@ -20,13 +20,15 @@ struct Summarise {
   FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell,
                                    Result& tally) const {
     using Real = typename Device::Real;
-    const Real value = *field.at<Real>(cell);
-    if (solids.contain<Real>(cell)) return;
-    fixed.add(value, tally.sum);
+    // With no branch, a GPU has the loads of several cells in flight.
+    const Real stored = *field.at<Real>(cell);
+    const bool fluid = !solids.contain<Real>(cell);
+    const double value = fluid ? stored : 0;
     const std::uint64_t key = ordered_key(value);
+    fixed.add(value, tally.sum);
     tally.note_magnitude(std::fabs(value));
-    tally.maximum[highest] = greater(tally.maximum[highest], key);
-    tally.maximum[lowest] = greater(tally.maximum[lowest], ~key);
+    tally.maximum[highest] = greater(tally.maximum[highest], fluid ? key : 0);
+    tally.maximum[lowest] = greater(tally.maximum[lowest], fluid ? ~key : 0);
   }
 };
 

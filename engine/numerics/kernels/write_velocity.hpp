@@ -35,69 +35,75 @@ struct WriteVelocity : VelocitySource {
   void specialise(const Launch& launch) const;
 };
 
-template <int Dimensions, bool Interpreted>
+/// What a velocity source holds. Each kind takes in those before it, and is slower.
+enum SourceKind : std::uint8_t { products_only, with_fields, with_remainder };
+
+template <int Dimensions, int Kind>
 struct WriteVelocityWith : WriteVelocity {
   static constexpr int column_axis = Dimensions - 1;
-  static constexpr bool interpreted = Interpreted;
+  static constexpr bool interpreted = Kind == with_remainder;
 
   template <int Length, class Device>
   FOOTPOINT_INLINE void column(const Device& device, const Index3& first, int count) const {
     typename Device::StoredVelocity velocity[Length]{};
+    bool all_usual = true;
     FOOTPOINT_UNROLL
     for (int axis = 0; axis < Dimensions; ++axis) {
-      double value[Length]{};
-      if (stored[axis].data == nullptr) {
-        formulas[axis].template column<Dimensions, Interpreted>(first, value);
-      } else {
-        FOOTPOINT_UNROLL
-        for (int n = 0; n < Length; ++n) {
-          if (n < count)
-            value[n] = *stored[axis].template at<typename Device::Real>(cell(first, n));
-        }
-      }
-      if (solids.mask.data != nullptr) {
-        FOOTPOINT_UNROLL
-        for (int n = 0; n < Length; ++n) {
-          if (n < count && solids.template contain<typename Device::Real>(cell(first, n)))
-            value[n] = 0;
-        }
-      }
+      double value[Length];
+      read<typename Device::Real>(axis, first, count, value);
       // The last digit of a value that equals its bound is no reason to leave the fast path.
       const double usual = lesser(limit[axis], 1 + 1e-12) * Device::velocity_unit;
       const double factor = gain[axis] * Device::velocity_unit;
-      bool all_usual = true;
       FOOTPOINT_UNROLL
       for (int n = 0; n < Length; ++n) {
-        value[n] *= factor;
-        all_usual &= std::fabs(value[n]) <= usual;
+        all_usual &= std::fabs(value[n] * factor) <= usual;
+        velocity[n][axis] = Device::encode_velocity(value[n] * factor, dither);
       }
-      if (!all_usual) restrain(device, axis, first, count, value);
-      FOOTPOINT_UNROLL
-      for (int n = 0; n < Length; ++n)
-        velocity[n][axis] = Device::encode_velocity(value[n], dither);
     }
     FOOTPOINT_UNROLL
     for (int n = 0; n < Length; ++n) {
-      if (n < count) device.template store_velocity<Dimensions>(cell(first, n), velocity[n]);
+      if (all_usual && n < count) device.template store_velocity<Dimensions>(cell(first, n), velocity[n]);
+    }
+    FOOTPOINT_NO_UNROLL
+    for (int n = 0; !all_usual && n < count; ++n) write_restrained(device, cell(first, n));
+  }
+
+  template <class Real, int Length>
+  FOOTPOINT_INLINE void read(int axis, const Index3& first, int count, double (&value)[Length]) const {
+    const auto for_each = [&](const Fields& field, const auto& use) {
+      const Real* values = field.at<Real>(first);
+      const int stride = Dimensions == 3 ? field.layout.plane : field.layout.row;
+      FOOTPOINT_UNROLL
+      for (int n = 0; n < Length; ++n) use(value[n], values[lesser(n, count - 1) * stride]);
+    };
+    if (Kind == products_only || stored[axis].data == nullptr) {
+      formulas[axis].template column<Dimensions, interpreted>(first, value);
+    } else {
+      for_each(stored[axis], [](double& result, Real speed) { result = speed; });
+    }
+    if (Kind != products_only && solids.mask.data != nullptr) {
+      for_each(solids.mask, [](double& result, Real mark) { result = mark == Solids::solid ? 0 : result; });
     }
   }
 
-  template <int Length, class Device>
-  FOOTPOINT_INLINE void restrain(const Device& device, int axis, const Index3& first, int count,
-                                 double (&value)[Length]) const {
+  template <class Device>
+  FOOTPOINT_INLINE void write_restrained(const Device& device, const Index3& at) const {
     constexpr double unit = Device::velocity_unit;
-    int place = -1;
-    int kind = 0;
+    typename Device::StoredVelocity velocity;
+    int fault = -1;
     FOOTPOINT_UNROLL
-    for (int n = Length - 1; n >= 0; --n) {
-      const bool allowed = std::fabs(value[n]) <= limit[axis] * unit;
-      if (!allowed && n < count) {
-        place = n;
-        kind = is_finite(value[n]) ? FaultSink::velocity_too_fast : FaultSink::velocity_not_finite;
+    for (int axis = Dimensions - 1; axis >= 0; --axis) {
+      double value[1];
+      read<typename Device::Real>(axis, at, 1, value);
+      const double scaled = value[0] * (gain[axis] * unit);
+      const bool allowed = std::fabs(scaled) <= limit[axis] * unit;
+      if (!allowed) {
+        fault = axis + (is_finite(value[0]) ? FaultSink::velocity_too_fast : FaultSink::velocity_not_finite);
       }
-      value[n] = allowed ? clamped(value[n], -unit, unit) : 0;
+      velocity[axis] = Device::encode_velocity(allowed ? clamped(scaled, -unit, unit) : 0, dither);
     }
-    if (place >= 0) faults.report(device, kind + axis, cell(first, place));
+    device.template store_velocity<Dimensions>(at, velocity);
+    if (fault >= 0) faults.report(device, fault, at);
   }
 
   FOOTPOINT_INLINE static Index3 cell(const Index3& first, int n) {
@@ -107,11 +113,15 @@ struct WriteVelocityWith : WriteVelocity {
 
 template <class Launch>
 void WriteVelocity::specialise(const Launch& launch) const {
-  bool interpreted = false;
-  for (const Formula& formula : formulas) interpreted |= formula.remainder.length > 0;
+  int kind = solids.mask.data != nullptr ? with_fields : products_only;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (stored[axis].data != nullptr) kind = greater<int>(kind, with_fields);
+    if (formulas[axis].remainder.length > 0) kind = with_remainder;
+  }
   with_constant<2, 3>(faults.block.grid.dimensions, [&]<class Dimensions>(Dimensions) {
-    interpreted ? launch(WriteVelocityWith<Dimensions::value, true>{*this})
-                : launch(WriteVelocityWith<Dimensions::value, false>{*this});
+    with_constant<products_only, with_fields, with_remainder>(kind, [&]<class Kind>(Kind) {
+      launch(WriteVelocityWith<Dimensions::value, Kind::value>{*this});
+    });
   });
 }
 
