@@ -12,14 +12,14 @@ ROOT = Path(__file__).resolve().parents[1]
 UNCORRECTED = ["tracers.dye.conserve=false"]
 LINEAR = ["scheme.interpolation=linear", *UNCORRECTED]
 UNSTEADY = [
-    "velocity.u=(sin(z) + cos(y)) * cos(t/16)",
-    "velocity.v=(sin(x) + cos(z)) * cos(t/16)",
-    "velocity.w=(sin(y) + cos(x)) * cos(t/16)",
+    "velocity.u=(sin(z) + cos(y)) * cos(t/4)",
+    "velocity.v=(sin(x) + cos(z)) * cos(t/4)",
+    "velocity.w=(sin(y) + cos(x)) * cos(t/4)",
 ]
 # Each case: its overrides of inputs/abc.toml, and the plain kernel that it is compared with.
 CASES = {
-    "linear, no mass correction": ([*LINEAR, "time.end=20"], "linear"),
-    "the same in unsteady flow": ([*LINEAR, *UNSTEADY, "time.end=20"], "linear"),
+    "linear, no mass correction": (LINEAR, "linear"),
+    "the same in unsteady flow": (LINEAR + UNSTEADY, "linear"),
     "linear": (LINEAR[:1], "linear"),
     "cubic, no limiter or correction": (["scheme.limiter=false", *UNCORRECTED], "cubic"),
     "cubic (the default)": ([], "cubic"),

@@ -58,8 +58,8 @@ constexpr Shape shape_of() {
   } else if constexpr (std::is_base_of_v<WriteVelocity, K>) {
     return K::interpreted ? Shape{16, 16, 1, 2}
                           : Shape{8, 8, single ? 8 : 4, 4, K::column_axis == 2 ? 8 : 1};
-  } else if constexpr (std::is_base_of_v<CopyGhosts, K>) {
-    return {32, 8, 4};
+  } else if constexpr (ColumnKernel<K>) {
+    return {32, 8, 4, 4};
   } else {
     return {};
   }
@@ -68,8 +68,9 @@ constexpr Shape shape_of() {
 template <int Column, int Resident, class Device, class K>
 __global__ __launch_bounds__(block_threads,
                              Resident) void for_each_cell(const __grid_constant__ Device device,
-                                                          const __grid_constant__ K kernel, const Box box, const int columns) {
- const unsigned layer = device.backwards ? gridDim.z - 1 - blockIdx.z : blockIdx.z;
+                                                          const __grid_constant__ K kernel,
+                                                          const Box box, const int columns) {
+  const unsigned layer = device.backwards ? gridDim.z - 1 - blockIdx.z : blockIdx.z;
   Index3 cell{static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x),
               static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y),
               static_cast<int>(layer * blockDim.z + threadIdx.z)};
@@ -154,16 +155,19 @@ void start(void (*entry)(Arguments...), dim3 grid, dim3 block, cudaStream_t stre
 template <Shape shape, class Device, class K>
 void launch_sweep(const Device& device, const K& kernel, const Box& box, cudaStream_t stream) {
   constexpr unsigned cells_across_slab = 1 << 17;
-  constexpr unsigned blocks_ahead = 64;
+  constexpr unsigned blocks_ahead = 32;
   constexpr unsigned longest_grid = 65535;
   const dim3 block = fit_block(shape, {box.extent(0), box.extent(1), 1});
   const unsigned across = pieces(box.extent(0), block.x);
   const unsigned layers = pieces(box.extent(2), shape.column);
-  const unsigned slabs = std::min(longest_grid / layers, pieces(box.extent(0) * box.extent(1), cells_across_slab));
+  const unsigned slabs =
+      std::min(longest_grid / layers, pieces(box.extent(0) * box.extent(1), cells_across_slab));
   const unsigned rows = pieces(static_cast<int>(pieces(box.extent(1), block.y)), slabs);
   const Layout& layout = kernel.from.layout;
-  const bool aligned = layout.origin % 4 == 0 && layout.row % 4 == 0 && layout.size % 4 == 0 && layout.cells[0] >= 4;
-  const Sweep sweep{static_cast<int>(layers), aligned ? static_cast<int>(std::min(rows, pieces(blocks_ahead, across))) : 0};
+  const bool aligned =
+      layout.origin % 4 == 0 && layout.row % 4 == 0 && layout.size % 4 == 0 && layout.cells[0] >= 4;
+  const Sweep sweep{static_cast<int>(layers),
+                    aligned ? static_cast<int>(std::min(rows, pieces(blocks_ahead, across))) : 0};
   start(sweep_advect<shape.column, block_threads, shape.resident_blocks, Device, K>,
         dim3(across, rows, slabs * layers), block, stream, device, kernel, box, sweep);
 }
@@ -173,15 +177,18 @@ void launch_cells(const Device& device, const K& kernel, const Box& box, cudaStr
   static_assert(shape.column <= longest_column);
   // Threads take several columns only as far as that leaves enough of them to fill the GPU.
   constexpr std::int64_t enough_threads = 1 << 20;
-  const auto columns = static_cast<int>(std::clamp<std::int64_t>(box.count() / shape.column / enough_threads, 1, shape.columns));
+  const auto columns = static_cast<int>(
+      std::clamp<std::int64_t>(box.count() / shape.column / enough_threads, 1, shape.columns));
   Index3 threads{box.extent(0), box.extent(1), box.extent(2)};
   if constexpr (ColumnKernel<K>) {
-    threads[K::column_axis] = static_cast<int>(pieces(threads[K::column_axis], shape.column * columns));
+    threads[K::column_axis] =
+        static_cast<int>(pieces(threads[K::column_axis], shape.column * columns));
   }
   const dim3 block = fit_block(shape, threads);
   const dim3 grid(pieces(threads[0], block.x), pieces(threads[1], block.y),
                   pieces(threads[2], block.z));
-  start(for_each_cell<shape.column, shape.resident_blocks, Device, K>, grid, block, stream, device, kernel, box, columns);
+  start(for_each_cell<shape.column, shape.resident_blocks, Device, K>, grid, block, stream, device,
+        kernel, box, columns);
 }
 
 template <class Device, class K>
@@ -198,7 +205,9 @@ void launch_on(const Device& device, const Kernel& kernel, const Box& box, cudaS
   visit_kernel(kernel, [&]<class K>(const K& functor) {
     if constexpr (ReductionKernel<K>) {
       launch_reduction(device, functor, box, stream);
-    } else if constexpr (requires { requires std::is_base_of_v<Advect, K> && K::column_axis == 2; }) {
+    } else if constexpr (requires {
+                           requires std::is_base_of_v<Advect, K> && K::column_axis == 2;
+                         }) {
       launch_sweep<shape_of<typename Device::Real, K>()>(device, functor, box, stream);
     } else {
       launch_cells<shape_of<typename Device::Real, K>()>(device, functor, box, stream);

@@ -22,7 +22,8 @@ bool Deck::corrects_mass() const {
 }
 
 bool Deck::has_density() const {
-  return std::any_of(tracers.begin(), tracers.end(), [](const TracerSpec& tracer) { return tracer.density; });
+  return std::any_of(tracers.begin(), tracers.end(),
+                     [](const TracerSpec& tracer) { return tracer.density; });
 }
 
 std::vector<std::string> physical_differences(const Deck& a, const Deck& b) {

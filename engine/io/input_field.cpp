@@ -115,7 +115,7 @@ void InputField::check_coordinates(int axis, const Dimension& dimension) {
 }
 
 void InputField::read(const Box& box, const CellTest& may_be_missing, const CellUse& use) const {
-  constexpr std::int64_t cells_per_slab = 1 << 22;
+  constexpr std::int64_t cells_per_slab = 1 << 20;
   const int* slowest = std::min_element(dimension_of_.along, dimension_of_.along + 3,
                                         [](unsigned a, unsigned b) { return a < b; });
   const auto axis = static_cast<int>(slowest - dimension_of_.along);
@@ -148,19 +148,21 @@ void InputField::read_slab(const Box& slab, const CellTest& may_be_missing,
   const double scale = first_or(variable_.numbers("scale_factor"), 1);
   const double offset = first_or(variable_.numbers("add_offset"), 0);
 
-  for (std::int64_t number = 0; number < slab.count(); ++number) {
-    const Index3 cell = slab.cell_numbered(number);
-    std::int64_t position = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-      position += stride[axis] * (descending_[axis] ? slab.upper[axis] - 1 - cell[axis]
-                                                    : cell[axis] - slab.lower[axis]);
+  const auto position = [&](int axis, int index) {
+    return stride[axis] *
+           (descending_[axis] ? slab.upper[axis] - 1 - index : index - slab.lower[axis]);
+  };
+  for (std::int64_t row = 0; row < slab.count(); row += slab.extent(0)) {
+    Index3 cell = slab.cell_numbered(row);
+    const double* values = stored.data() + position(1, cell[1]) + position(2, cell[2]);
+    for (; cell[0] < slab.upper[0]; ++cell[0]) {
+      const double value = values[position(0, cell[0])];
+      const bool is_missing = std::find(missing.begin(), missing.end(), value) != missing.end();
+      if (is_missing && !may_be_missing(cell)) {
+        throw InputError("'{}' has no data in {}", source_.variable, describe_cell(grid_, cell));
+      }
+      use(cell, is_missing ? NAN : source_.factor * (value * scale + offset));
     }
-    const bool is_missing =
-        std::find(missing.begin(), missing.end(), stored[position]) != missing.end();
-    if (is_missing && !may_be_missing(cell)) {
-      throw InputError("'{}' has no data in {}", source_.variable, describe_cell(grid_, cell));
-    }
-    use(cell, is_missing ? NAN : source_.factor * (stored[position] * scale + offset));
   }
 }
 

@@ -8,8 +8,9 @@ namespace footpoint {
 /// The velocity through one face of a fluid cell, from `normal(cell)` at cell centres: 0 at a wall
 /// or a solid, and extrapolated from inside at an open face. With `through_walls`, a wall is open.
 template <class Real, class Normal>
-FOOTPOINT_INLINE double face_velocity(const Normal& normal, const Block& block, const Solids& solids,
-                                      const Index3& cell, int axis, int side, bool through_walls = false) {
+FOOTPOINT_INLINE double face_velocity(const Normal& normal, const Block& block,
+                                      const Solids& solids, const Index3& cell, int axis, int side,
+                                      bool through_walls = false) {
   const Grid& grid = block.grid;
   const int index = index_along(cell, axis);
   const int outward = side == 0 ? -1 : 1;

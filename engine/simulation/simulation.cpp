@@ -46,7 +46,7 @@ std::unique_ptr<Simulation> Simulation::create(const Problem& problem, const Dec
 }
 
 void Simulation::load(const FieldSpec& spec, const Fields& field, const CellTest& may_be_missing) {
-  if (!spec.stored) return DeviceFormula(domain_, spec.expression).evaluate(0, field);
+  if (!spec.stored) return DeviceFormulas(domain_, {spec.expression}).evaluate(0, field);
   domain_.ranks.together([&] { read_block(*spec.stored, domain_.block, may_be_missing, host_); });
   domain_.upload(host_, transport_.scratch(), field);
 }
@@ -115,10 +115,10 @@ const HostField& Simulation::derive(const std::function<Kernel(const Fields&, vo
 }
 
 Norms Simulation::error(int tracer, const Expression& exact, double time) {
-  DeviceFormula formula(domain_, exact);
+  DeviceFormulas formula(domain_, {exact});
   NormSum sum;
   sum.add(derive([&](const Fields& tracers, void* buffer) {
-    return SubtractFormula{tracers.slice(tracer), formula.at(time), buffer,
+    return SubtractFormula{tracers.slice(tracer), formula.at(time).front(), buffer,
                            domain_.grid().dimensions, solids()};
   }));
   return sum.norms_over(domain_.ranks);

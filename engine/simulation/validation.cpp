@@ -102,10 +102,9 @@ class Validation final : private StepHooks {
   bool before_advection(const Fields& fields, const Step& step) override {
     const Domain& domain = reference_->domain();
     for (int n = 0; n < tracers(); ++n) {
-      domain.backend.launch(
-          AddErrorBound{fields.slice(n), fields.slice(tracers() + n), step.travel(), arithmetic_,
-                        deck_.grid.dimensions},
-          domain.layout.interior());
+      domain.backend.launch(AddErrorBound{fields.slice(n), fields.slice(tracers() + n),
+                                          step.travel(), arithmetic_, deck_.grid.dimensions},
+                            domain.layout.interior());
     }
     return true;
   }

@@ -6,7 +6,7 @@ Source::Source(const Domain& domain, const Expression& expression)
     : domain_(domain),
       unsteady_(expression.uses(time_variable)),
       storage_(domain, expression.is_zero() ? 0 : 1),
-      formula_(domain, expression),
+      formula_(domain, {expression}),
       sums_(domain) {}
 
 double Source::update(double time, HaloExchange& halo, const Solids& solids) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domain/device_formula.hpp"
+#include "domain/device_formulas.hpp"
 #include "domain/exact_sums.hpp"
 #include "domain/halo_exchange.hpp"
 
@@ -21,7 +21,7 @@ class Source {
   const Domain& domain_;
   bool unsteady_;
   FieldStorage storage_;
-  DeviceFormula formula_;
+  DeviceFormulas formula_;
   ExactSums<Summarise> sums_;
   std::optional<double> integral_;
 };

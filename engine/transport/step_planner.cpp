@@ -133,12 +133,15 @@ StepPlanner::Window StepPlanner::first_step(const Clock& clock, double target) c
 /// Doubles the window while the speed stays much the same, which spares a search at every step.
 StepPlanner::Window StepPlanner::extend(Window window, double start, double target) const {
   const double first_speed = top_speed(window.peaks);
+  // A loose bound is also a costly one, and it varies from search to search.
+  const double leeway =
+      std::fmin(std::fmax(window.peaks[fastest_axis(window.peaks)].doubt, near_enough), 1.15);
   for (int steps = 2; steps <= most_steps_in_unsteady_leg; steps *= 2) {
     if (window.length >= target - start) break;
     const double length = std::min(2 * window.length, target - start);
     const Peaks later = velocity_.peaks({start + window.length, start + length}, window.peaks);
     const double speed = top_speed(later);
-    if (speed > first_speed * near_enough || speed * near_enough < first_speed) break;
+    if (speed > first_speed * leeway || speed * leeway < first_speed) break;
     window.length = length;
     for (int axis = 0; axis < 3; ++axis) {
       if (later[axis].bound > window.peaks[axis].bound) window.peaks[axis] = later[axis];

@@ -85,7 +85,8 @@ void Transport::advance(const Step& step, const FlowCharacter& flow, const Fault
     if (!deck_.tracers[n].density) continue;
     domain_.backend.launch(React{.tracer = tracers_to_change().slice(n),
                                  .solids = solids_,
-                                 .dt = step.dt, .divergence = flow.divergence_field,
+                                 .dt = step.dt,
+                                 .divergence = flow.divergence_field,
                                  .faults = faults},
                            domain_.layout.interior());
   }
@@ -175,11 +176,16 @@ void Transport::react(int tracer, const Step& step, const FlowCharacter& flow,
   const TracerSpec& spec = deck_.tracers[tracer];
   Source& source = sources_[tracer];
   const double supply = step.dt * source.update(step.start + step.dt / 2, halo_, solids_);
-  if (spec.density || spec.decay > 0 || !spec.source.is_zero()) {
+  if (spec.density || !spec.source.is_zero()) {
     domain_.backend.launch(
         React{tracers_to_change().slice(tracer), residuals(tracer, flow), source.field(), solids_,
-              motion(tracer, step), step.dt, spec.decay * step.dt, spec.density ? flow.divergence_field : Fields{}, faults},
+              motion(tracer, step), step.dt, spec.decay * step.dt,
+              spec.density ? flow.divergence_field : Fields{}, faults},
         domain_.layout.interior());
+  } else if (spec.decay > 0) {
+    domain_.backend.launch(Decay{tracers_to_change().slice(tracer), residuals(tracer, flow),
+                                 std::exp(-spec.decay * step.dt)},
+                           domain_.layout.interior());
   }
   keepers_[tracer].settle(tracers().slice(tracer), residuals(tracer, flow), ranges_[tracer], supply,
                           step.dt, flow);

@@ -15,18 +15,22 @@ double reciprocal_or_zero(double value) { return std::isnormal(value) ? 1 / valu
 
 }  // namespace
 
-DeviceVelocity::DeviceVelocity(const Domain& domain, const VelocityModel& model,
-                               const Deck& deck, const Solids& solids, bool dithered)
+DeviceVelocity::DeviceVelocity(const Domain& domain, const VelocityModel& model, const Deck& deck,
+                               const Solids& solids, bool dithered)
     : domain_(domain),
       model_(model),
       dithered_(dithered),
       measured_(deck.corrects_mass()),
+      formulas_(domain, {model.component(0).expression, model.component(1).expression,
+                         model.component(2).expression}),
       storage_(domain, model.stored_components()),
-      divergence_(domain, deck.has_density() ? 1 : 0), source_{.solids = solids}, sums_(domain), character_{.divergence_field = divergence_.fields()} {
+      divergence_(domain, deck.has_density() ? 1 : 0),
+      source_{.solids = solids},
+      sums_(domain),
+      character_{.divergence_field = divergence_.fields()} {
   domain.backend.allocate_velocity(domain.layout, domain.grid().dimensions);
   int stored = 0;
   for (int axis = 0; axis < domain.grid().dimensions; ++axis) {
-    formulas_.emplace_back(domain, model.component(axis).expression);
     if (model.component(axis).stored) source_.stored[axis] = storage_.fields().slice(stored++);
   }
 }
@@ -36,12 +40,11 @@ void DeviceVelocity::update(const Request& request, const FaultSink& faults) {
   if (model_.steady()) write = dithered_ ? request.pass / passes_per_steady_write : 0;
   if (write == last_write_) return;
   const bool changed = !std::exchange(last_write_, write) || !model_.steady();
-  for (int axis = 0; axis < domain_.grid().dimensions; ++axis) {
-    source_.formulas[axis] = formulas_[axis].at(request.time);
-  }
+  std::copy_n(formulas_.at(request.time).begin(), 3, source_.formulas);
   if (changed && measured_) measure(request.bound);
   if (changed && divergence_.fields().data != nullptr) {
-    domain_.backend.launch(WriteDivergence{source_, domain_.block, divergence_.fields()}, domain_.layout.interior());
+    domain_.backend.launch(WriteDivergence{source_, domain_.block, divergence_.fields()},
+                           domain_.layout.interior());
   }
 
   WriteVelocity kernel{source_};

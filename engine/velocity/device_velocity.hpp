@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domain/device_formula.hpp"
+#include "domain/device_formulas.hpp"
 #include "domain/exact_sums.hpp"
 #include "velocity/flow_character.hpp"
 #include "velocity/velocity_model.hpp"
@@ -19,7 +19,8 @@ class DeviceVelocity {
   };
 
   /// `dithered` says whether the backend rounds what it stores.
-  DeviceVelocity(const Domain& domain, const VelocityModel& model, const Deck& deck, const Solids& solids, bool dithered);
+  DeviceVelocity(const Domain& domain, const VelocityModel& model, const Deck& deck,
+                 const Solids& solids, bool dithered);
 
   /// Where a component that is in a file must be put, ghost cells included.
   const Fields& stored(int axis) const { return source_.stored[axis]; }
@@ -36,7 +37,7 @@ class DeviceVelocity {
   const VelocityModel& model_;
   bool dithered_;
   bool measured_;
-  std::vector<DeviceFormula> formulas_;
+  DeviceFormulas formulas_;
   FieldStorage storage_;
   FieldStorage divergence_;
   VelocitySource source_;

@@ -10,23 +10,33 @@ using std::numbers::pi;
 
 constexpr Interval everything{-HUGE_VAL, HUGE_VAL};
 
-Interval hull(std::initializer_list<double> values) {
-  const auto is_nan = [](double value) { return std::isnan(value); };
-  if (std::any_of(values.begin(), values.end(), is_nan)) return everything;
-  return {std::min(values), std::max(values)};
+Interval hull(double a, double b) {
+  if (a <= b) return {a, b};
+  return b < a ? Interval{b, a} : everything;
+}
+
+Interval hull(const Interval& a, const Interval& b) {
+  return {std::min(a.low, b.low), std::max(a.high, b.high)};
+}
+
+Interval product(const Interval& a, const Interval& b) {
+  // An infinite end stands for large finite values, which 0 still annuls.
+  const auto times = [](double left, double right) {
+    return left == 0 || right == 0 ? 0 : left * right;
+  };
+  return hull(hull(times(a.low, b.low), times(a.low, b.high)),
+              hull(times(a.high, b.low), times(a.high, b.high)));
 }
 
 /// For a function that is monotone in each argument.
 Interval at_corners(Op op, const Interval& a, const Interval& b = {}) {
   const auto value = [&](double left, double right) {
-    // An infinite end stands for large finite values, which 0 still annuls.
-    if (op == Op::multiply && (left == 0 || right == 0)) return 0.0;
     const double operands[3] = {left, right, 0};
     return apply(op, operands);
   };
-  if (operand_count(op) == 1) return hull({value(a.low, 0), value(a.high, 0)});
-  return hull(
-      {value(a.low, b.low), value(a.low, b.high), value(a.high, b.low), value(a.high, b.high)});
+  if (operand_count(op) == 1) return hull(value(a.low, 0), value(a.high, 0));
+  return hull(hull(value(a.low, b.low), value(a.low, b.high)),
+              hull(value(a.high, b.low), value(a.high, b.high)));
 }
 
 Interval absolute(const Interval& a) {
@@ -79,7 +89,7 @@ Interval compare(Op op, const Interval& a, const Interval& b) {
 Interval choose(const Interval& condition, const Interval& yes, const Interval& no) {
   if (!condition.contains(0)) return yes;
   if (condition.magnitude() == 0) return no;
-  return hull({yes.low, yes.high, no.low, no.high});
+  return hull(yes, no);
 }
 
 }  // namespace
@@ -100,9 +110,9 @@ Interval apply(Op op, const Interval* operand) {
     case Op::tanh:
     case Op::sinh:
     case Op::floor: return at_corners(op, a);
-    case Op::add:
-    case Op::subtract:
-    case Op::multiply:
+    case Op::add: return hull(a.low + operand[1].low, a.high + operand[1].high);
+    case Op::subtract: return hull(a.low - operand[1].high, a.high - operand[1].low);
+    case Op::multiply: return product(a, operand[1]);
     case Op::min:
     case Op::max: return at_corners(op, a, operand[1]);
     case Op::divide: return operand[1].contains(0) ? everything : at_corners(op, a, operand[1]);

@@ -41,7 +41,8 @@ class Search {
       const Region region = open_.top();
       const int variable = variable_to_split(region);
       if (variable < 0 || good_enough(region.bound, effort, splits)) {
-        return {greater(region.bound, seen_.bound), seen_.cell, seen_.time};
+        return {greater(region.bound, seen_.bound), seen_.cell, seen_.time,
+                region.bound / seen_.bound};
       }
       open_.pop();
       for (const Region& half : halves(region, variable)) {

@@ -11,6 +11,7 @@ struct Peak {
   double bound = 0;  ///< no value exceeds it; infinite if the value at `cell` is not finite
   Index3 cell;       ///< where the largest value was seen, and when
   double time = 0;
+  double doubt = 1;  ///< the bound over that value
 };
 
 struct PeakEffort {

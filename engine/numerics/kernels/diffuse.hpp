@@ -1,5 +1,6 @@
 #pragma once
 
+#include "numerics/dispatch.hpp"
 #include "numerics/solids.hpp"
 
 namespace footpoint {
@@ -20,36 +21,60 @@ struct DiffusionStage {
   double factor = 2;
   int dimensions = 3;
 
-  template <class Device>
-  FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell) const {
+  template <class Launch>
+  void specialise(const Launch& launch) const;
+};
+
+template <int Dimensions, bool Obstructed>
+struct DiffusionStageWith : DiffusionStage {
+  static constexpr int column_axis = Dimensions - 1;
+
+  template <int Length, class Device>
+  FOOTPOINT_INLINE void column(const Device& /*device*/, const Index3& first, int count) const {
     using Real = typename Device::Real;
-    Real& result = *older.at<Real>(cell);
-    if (solids.contain<Real>(cell)) {
-      result = 0;
-      return;
+    const int stride = Dimensions == 3 ? tracer.layout.plane : tracer.layout.row;
+    const Real* mask = Obstructed ? solids.mask.at<Real>(first) : nullptr;
+    Real* target = older.at<Real>(first);
+    Real result[Length];
+    FOOTPOINT_UNROLL
+    for (int n = 0; n < Length; ++n) {
+      const int place = lesser(n, count - 1) * stride;
+      Real sum = static_cast<Real>(beta) * spread(tracer.at<Real>(first), mask, place);
+      if (newer.data != nullptr)
+        sum += newer.at<Real>(first)[place] + spread(newer.at<Real>(first), mask, place);
+      result[n] = static_cast<Real>(factor) * sum - (older_is_zero ? 0 : target[place]);
+      if (Obstructed && mask[place] == Solids::solid) result[n] = 0;
     }
-    Real sum = static_cast<Real>(beta) * spread<Real>(tracer, cell);
-    if (newer.data != nullptr) sum += *newer.at<Real>(cell) + spread<Real>(newer, cell);
-    result = static_cast<Real>(factor) * sum - (older_is_zero ? 0 : result);
+    FOOTPOINT_UNROLL
+    for (int n = 0; n < Length; ++n) {
+      if (n < count) target[n * stride] = result[n];
+    }
   }
 
   /// (A - 1) f. Nothing passes a solid, nor an outer face, whose ghost cell copies the edge.
   template <class Real>
-  FOOTPOINT_INLINE Real spread(const Fields& field, const Index3& cell) const {
-    const Real own = *field.at<Real>(cell);
+  FOOTPOINT_INLINE Real spread(const Real* field, const Real* mask, int place) const {
+    const auto difference = [&](int other) {
+      return Obstructed && mask[other] == Solids::solid ? 0 : field[other] - field[place];
+    };
     Real sum = 0;
     FOOTPOINT_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      if (axis == dimensions) break;
-      const auto difference = [&](int shift) {
-        const Index3 other = with_index(cell, axis, cell[axis] + shift);
-        return solids.contain<Real>(other) ? 0 : *field.at<Real>(other) - own;
-      };
-      sum = multiply_add(static_cast<Real>(weight[axis]), difference(-1) + difference(1), sum);
+    for (int axis = 0; axis < Dimensions; ++axis) {
+      const int step = tracer.layout.distance(with_index({}, axis, 1));
+      sum = multiply_add(static_cast<Real>(weight[axis]),
+                         difference(place - step) + difference(place + step), sum);
     }
     return sum;
   }
 };
+
+template <class Launch>
+void DiffusionStage::specialise(const Launch& launch) const {
+  with_constant<2, 3>(dimensions, [&]<class Dimensions>(Dimensions) {
+    solids.mask.data != nullptr ? launch(DiffusionStageWith<Dimensions::value, true>{*this})
+                                : launch(DiffusionStageWith<Dimensions::value, false>{*this});
+  });
+}
 
 /// Adds the last stage to the tracer. The exact result is within range, so the clip only removes
 /// rounding.

@@ -25,7 +25,6 @@ struct AddErrorBound {
   Vec3<double> travel;
   Arithmetic arithmetic;
   int dimensions = 3;
-  
 
   template <class Device>
   FOOTPOINT_INLINE void operator()(const Device& device, const Index3& cell) const {
@@ -53,7 +52,6 @@ struct AddErrorBound {
       const double stored =
           arithmetic.velocity_level + rounding + arithmetic.velocity_weight * shear[axis];
       error += (std::fabs(travel[axis]) * stored + rounding) * slope[axis];
-      
     }
     *bound.at<Real>(cell) += static_cast<Real>(error);
   }

@@ -101,9 +101,11 @@ struct SumFaceFlux {
       return;
 
     const auto normal = [&](const Index3& at) -> double {
-      return grid.dimensions == 2 ? device.template velocity_at<2>(at)[axis] : device.template velocity_at<3>(at)[axis];
+      return grid.dimensions == 2 ? device.template velocity_at<2>(at)[axis]
+                                  : device.template velocity_at<3>(at)[axis];
     };
-    const double velocity = face_velocity<Real>(normal, block, solids, cell, axis, side, through_walls);
+    const double velocity =
+        face_velocity<Real>(normal, block, solids, cell, axis, side, through_walls);
     // The cells behind the face along its normal, to the depth that the step sweeps through it.
     const double back =
         velocity * motion.travel[axis] + (axis == grid.dimensions - 1 ? motion.drift : 0);

@@ -20,8 +20,11 @@ struct WriteDivergence {
     FOOTPOINT_NO_UNROLL
     for (int face = 0; face < 2 * block.grid.dimensions; ++face) {
       const int axis = face / 2;
-      const auto normal = [&](const Index3& at) { return source.at<Real>(axis, at, block.grid.dimensions); };
-      const double through = face_velocity<Real>(normal, block, source.solids, cell, axis, face % 2);
+      const auto normal = [&](const Index3& at) {
+        return source.at<Real>(axis, at, block.grid.dimensions);
+      };
+      const double through =
+          face_velocity<Real>(normal, block, source.solids, cell, axis, face % 2);
       sum += (face % 2 == 0 ? -through : through) / block.grid.spacing[axis];
     }
     *divergence.at<Real>(cell) = static_cast<Real>(sum);

@@ -1,10 +1,37 @@
 #pragma once
 
 #include "numerics/arrival.hpp"
-#include "numerics/solids.hpp"
 #include "numerics/fault.hpp"
+#include "numerics/solids.hpp"
 
 namespace footpoint {
+
+/// q ← q exp(-k dt), for a tracer with no other term along its path.
+struct Decay {
+  static constexpr int column_axis = 1;
+
+  Fields tracer;
+  Residuals residuals;  ///< scaled with the tracer
+  double factor = 1;
+
+  template <int Length, class Device>
+  FOOTPOINT_INLINE void column(const Device& /*device*/, const Index3& first, int count) const {
+    using Real = typename Device::Real;
+    Arrival<Real> found[Length];
+    FOOTPOINT_UNROLL
+    for (int n = 0; n < Length; ++n) {
+      const Index3 cell = shifted(first, {0, lesser(n, count - 1), 0});
+      found[n] = residuals.load(cell, *tracer.at<Real>(cell));
+    }
+    FOOTPOINT_UNROLL
+    for (int n = 0; n < Length; ++n) {
+      if (n >= count) break;
+      // In float64, so that a slow decay is not biased by the rounding of its factor.
+      tracer.at<Real>(first)[n * tracer.layout.row] = static_cast<Real>(found[n].value * factor);
+      residuals.store(first, 0, n * tracer.layout.row, found[n].times(static_cast<Real>(factor)));
+    }
+  }
+};
 
 /// The terms of one tracer that act along its path:  dq/dt = S - k q - [div u] q.
 /// The last, for a density, is taken half at the departure point (by a launch before the advection)
@@ -16,7 +43,7 @@ struct React {
   Solids solids;
   Motion motion;
   double dt = 0;
-  double decay = 0;  ///< k dt
+  double decay = 0;   ///< k dt
   Fields divergence;  ///< has data for a density
   FaultSink faults;
 
@@ -30,18 +57,16 @@ struct React {
   FOOTPOINT_INLINE void react(const Device& device, const Index3& cell) const {
     using Real = typename Device::Real;
     const double expansion = divergence.data != nullptr ? dt * *divergence.at<Real>(cell) : 0;
-    // As q + q (eᵃ - 1) while that loses no digits, so that a slow decay is not biased.
     const double exponent = -decay - expansion / 2;
-    const double loss = exponent == 0 ? 0 : std::expm1(exponent);
-    double value = *tracer.at<Real>(cell);
-    value = loss > -0.5 ? value + value * loss : value * std::exp(exponent);
+    const double factor = exponent == 0 ? 1 : std::exp(exponent);
+    double value = *tracer.at<Real>(cell) * factor;
     if (source.data != nullptr) value += gathered<Dimensions>(device, cell, decay + expansion);
     *tracer.at<Real>(cell) = static_cast<Real>(value);
     if (!is_finite(static_cast<Real>(value))) {
       faults.report(device, FaultSink::tracer_not_finite + tracer.first, cell);
     }
-    if (loss != 0)
-      residuals.store(cell, 0, 0, residuals.load(cell, Real{}).times(static_cast<Real>(1 + loss)));
+    if (factor != 1)
+      residuals.store(cell, 0, 0, residuals.load(cell, Real{}).times(static_cast<Real>(factor)));
   }
 
   /// ∫ S(path(s)) exp(-rate · s) dt ds, over the ages s from 0 to 1.

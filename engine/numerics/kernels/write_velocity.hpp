@@ -62,14 +62,16 @@ struct WriteVelocityWith : WriteVelocity {
     }
     FOOTPOINT_UNROLL
     for (int n = 0; n < Length; ++n) {
-      if (all_usual && n < count) device.template store_velocity<Dimensions>(cell(first, n), velocity[n]);
+      if (all_usual && n < count)
+        device.template store_velocity<Dimensions>(cell(first, n), velocity[n]);
     }
     FOOTPOINT_NO_UNROLL
     for (int n = 0; !all_usual && n < count; ++n) write_restrained(device, cell(first, n));
   }
 
   template <class Real, int Length>
-  FOOTPOINT_INLINE void read(int axis, const Index3& first, int count, double (&value)[Length]) const {
+  FOOTPOINT_INLINE void read(int axis, const Index3& first, int count,
+                             double (&value)[Length]) const {
     const auto for_each = [&](const Fields& field, const auto& use) {
       const Real* values = field.at<Real>(first);
       const int stride = Dimensions == 3 ? field.layout.plane : field.layout.row;
@@ -82,7 +84,8 @@ struct WriteVelocityWith : WriteVelocity {
       for_each(stored[axis], [](double& result, Real speed) { result = speed; });
     }
     if (Kind != products_only && solids.mask.data != nullptr) {
-      for_each(solids.mask, [](double& result, Real mark) { result = mark == Solids::solid ? 0 : result; });
+      for_each(solids.mask,
+               [](double& result, Real mark) { result = mark == Solids::solid ? 0 : result; });
     }
   }
 
@@ -98,7 +101,8 @@ struct WriteVelocityWith : WriteVelocity {
       const double scaled = value[0] * (gain[axis] * unit);
       const bool allowed = std::fabs(scaled) <= limit[axis] * unit;
       if (!allowed) {
-        fault = axis + (is_finite(value[0]) ? FaultSink::velocity_too_fast : FaultSink::velocity_not_finite);
+        fault = axis + (is_finite(value[0]) ? FaultSink::velocity_too_fast
+                                            : FaultSink::velocity_not_finite);
       }
       velocity[axis] = Device::encode_velocity(allowed ? clamped(scaled, -unit, unit) : 0, dither);
     }
