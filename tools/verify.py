@@ -7,6 +7,7 @@ import json
 import re
 import subprocess
 import tempfile
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,15 +40,19 @@ class Outcome:
 
 
 def run_case(program: Path, deck: str, overrides: list[str]) -> Outcome:
+    path = ROOT / f"inputs/{deck}.toml"
+    ((name, tracer),) = tomllib.loads(path.read_text())["tracers"].items()
+    # A deck with no exact solution ends where it began.
+    overrides = [*overrides, f"tracers.{name}.exact={tracer.get('exact', tracer['initial'])}"]
     with tempfile.TemporaryDirectory() as directory:
-        command = [str(program), "run", str(ROOT / f"inputs/{deck}.toml")]
+        command = [str(program), "run", str(path)]
         for override in [*overrides, f"output.directory={directory}"]:
             command += ["--set", override]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         summary = json.loads((Path(directory) / "summary.json").read_text())
         with open(Path(directory) / "history.csv", newline="") as file:
             rows = list(csv.DictReader(file))
-    ((name, errors),) = summary["errors"].items()
+    errors = summary["errors"][name]
     first, last = float(rows[0][f"{name}_mass"]), float(rows[-1][f"{name}_mass"])
     lowest = min(float(row[f"{name}_min"]) for row in rows)
     peak = float(rows[-1][f"{name}_max"])

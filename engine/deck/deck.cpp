@@ -47,6 +47,8 @@ std::vector<std::string> physical_differences(const Deck& a, const Deck& b) {
   expect(a.scheme.points == b.scheme.points, "scheme.interpolation");
   expect(a.scheme.stages == b.scheme.stages, "scheme.trajectory");
   expect(a.scheme.limiter == b.scheme.limiter, "scheme.limiter");
+  expect(a.output.lyapunov_exponents == b.output.lyapunov_exponents,
+         "output.ftle_forward or ftle_backward");
   expect(a.run.precision == b.run.precision, "run.precision");
   const bool same_tracers =
       std::equal(a.tracers.begin(), a.tracers.end(), b.tracers.begin(), b.tracers.end(),

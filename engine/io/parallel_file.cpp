@@ -47,6 +47,11 @@ ParallelFile::ParallelFile(const Communicator& ranks, std::filesystem::path path
 }
 
 ParallelFile::~ParallelFile() {
+  // Closing is collective. A rank that fails alone must not wait in it, or the job never aborts.
+  if (!in_step_ && ranks_.size() > 1) {
+    for (Handle& dataset : datasets_) dataset.release();
+    file_.release();
+  }
   std::error_code ignored;
   if (ranks_.is_root()) std::filesystem::remove(temporary_for(path_), ignored);
 }

@@ -23,6 +23,7 @@ class ParallelFile {
   /// Runs HDF5 calls that every rank makes alike.
   template <class Work>
   void change(const Work& work) const {
+    in_step_ = true;
     ranks_.together([&] {
       try {
         work();
@@ -30,6 +31,7 @@ class ParallelFile {
         throw RunError("cannot write {}: {}", path_.string(), error.what());
       }
     });
+    in_step_ = false;
   }
 
   template <class Value>
@@ -50,6 +52,7 @@ class ParallelFile {
  private:
   const Communicator& ranks_;
   std::filesystem::path path_;
+  mutable bool in_step_ = false;  ///< stays set when all ranks leave with one error
   hdf5::Handle file_;
   std::deque<hdf5::Handle> datasets_;
 };

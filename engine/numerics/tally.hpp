@@ -54,7 +54,7 @@ struct FixedPoint {
   /// For a sum of up to `terms` values no larger than `magnitude`.
   static FixedPoint for_sum(double magnitude, std::int64_t terms) {
     const int bits = lesser(50, 61 - std::ilogb(static_cast<double>(terms)));
-    const int exponent = std::ilogb(clamped(magnitude, 1e-280, largest<double>)) + 1;
+    const int exponent = std::ilogb(std::fmin(std::fmax(magnitude, 1e-280), largest<double>)) + 1;
     return {std::ldexp(1.0, bits - exponent), std::ldexp(1.0, bits)};
   }
 

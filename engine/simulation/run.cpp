@@ -95,7 +95,7 @@ class Run {
   void report_mass_rules() {
     constexpr std::size_t most_changes = 10;
     const FlowCharacter& flow = simulation_->flow();
-    const std::pair verdict(flow.solenoidal(), flow.crosses_walls);
+    const std::pair verdict(flow.solenoidal(), flow.solenoidal() && flow.crosses_walls);
     if (std::exchange(verdict_, verdict) == verdict || verdicts_reported_++ > most_changes) return;
     for (std::size_t n = 0; n < deck_.tracers.size(); ++n) {
       const TracerSpec& tracer = deck_.tracers[n];

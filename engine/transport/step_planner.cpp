@@ -158,8 +158,10 @@ void StepPlanner::require_usable(const Peaks& peaks, const Clock& clock) const {
   if (!std::isfinite(peak.bound)) {
     what = "is not finite";
   } else if (std::min(step_for(peaks), longest_move / top_speed(peaks)) < shortest) {
-    what = fmt::format("reaches {:.3g}, which would take over {:g} steps,",
-                       peak.bound * velocity_.grid().spacing[axis], 1 / shortest_step);
+    what = fmt::format(
+        "reaches {:.3g}, so that with this cfl and any settling the run would take over {:g} "
+        "steps,",
+        peak.bound * velocity_.grid().spacing[axis], 1 / shortest_step);
   } else {
     return;
   }

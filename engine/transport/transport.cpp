@@ -90,9 +90,9 @@ void Transport::advance(const Step& step, const FlowCharacter& flow, const Fault
                                  .faults = faults},
                            domain_.layout.interior());
   }
-  fill_ghosts(step, faults);
+  fill_ghosts(step, flow, faults);
   if (hooks != nullptr && hooks->before_advection(tracers_to_change(), step))
-    fill_ghosts(step, faults);
+    fill_ghosts(step, flow, faults);
   for (int n = 0; n < count(); ++n) {
     if (!deck_.tracers[n].unbounded)
       keepers_[n].measure_flux(tracers().slice(n), motion(n, step), flow);
@@ -126,19 +126,21 @@ void Transport::diffuse(double dt) {
   }
 }
 
-void Transport::fill_ghosts(const Step& step, const FaultSink& faults) {
+void Transport::fill_ghosts(const Step& step, const FlowCharacter& flow, const FaultSink& faults) {
   constexpr double longest_approach = 4 * longest_move;  // in cells, at the top speed
   const double longest_delay = longest_approach * step.dt / step.cfl();
   const Grid& grid = domain_.grid();
+  if (grid.has(Face::open) && deck_.has_density()) halo_.fill(flow.divergence_field);
   const auto fill_inflow = [&](int axis, const Box& slots) {
     const bool open = grid.faces[axis][0] == Face::open || grid.faces[axis][1] == Face::open;
     for (int n = 0; n < count(); ++n) {
+      const TracerSpec& spec = deck_.tracers[n];
       const double settling = -motion(n, step).drift / step.dt;
       if (!open && (settling == 0 || axis != grid.dimensions - 1)) continue;
-      const Program inflow{inflow_code_[n].data<Instruction>(),
-                           deck_.tracers[n].inflow.program().length};
+      const Program inflow{inflow_code_[n].data<Instruction>(), spec.inflow.program().length};
       domain_.backend.launch(FillInflow{tracers().slice(n), axis, inflow, step.speed, settling,
-                                        step.start, longest_delay, faults},
+                                        step.start, longest_delay, step.dt, spec.decay,
+                                        spec.density ? flow.divergence_field : Fields{}, faults},
                              slots);
     }
   };

@@ -62,7 +62,7 @@ class Transport {
   Motion motion(int tracer, const Step& step) const;
   Residuals residuals(int tracer, const FlowCharacter& flow) const;
   void diffuse(double dt);
-  void fill_ghosts(const Step& step, const FaultSink& faults);
+  void fill_ghosts(const Step& step, const FlowCharacter& flow, const FaultSink& faults);
   void advect(const Step& step, const FlowCharacter& flow, const FaultSink& faults);
   void react(int tracer, const Step& step, const FlowCharacter& flow, const FaultSink& faults);
 

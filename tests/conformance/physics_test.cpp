@@ -59,6 +59,16 @@ decay = 0.4
   }
 }
 
+TEST_P(Conformance, InflowDecaysAndThinsOnlyOnceItIsInside) {
+  const Trial decaying = run(
+      channel, {"tracers.q={ initial = 'exp(-x/20)', inflow = 1, decay = 0.05 }", "time.cfl=7.3"});
+  EXPECT_LT(decaying.largest("abs(q - exp(-x/20)) * (x < 95)"), 1e-4);
+  const Trial thinning =
+      run(channel, {"velocity.u=1 + x/50",
+                    "tracers.q={ initial = '1 / (1 + x/50)', inflow = 1, density = true }"});
+  EXPECT_LT(thinning.largest("abs(q * (1 + x/50) - 1) * (x < 95)"), 2e-3);
+}
+
 TEST_P(Conformance, DiffusesExactlyAndWithinBoundsAtAnyStep) {
   for (const double spread : {1e-3, 1.0, 300.0, 1e5}) {
     // A mode of the discrete Laplacian decays at the rate 4 sin²(k h / 2) / h².

@@ -6,12 +6,13 @@ namespace {
 const std::string quintic = "scheme.interpolation=quintic";
 
 TEST_P(Conformance, HalvesBasilisksErrorInTheReversingVortex) {
-  const Trial cubic = run(example("vortex"));
+  const std::string returned = "tracers.dye.exact=exp(-100 * ((x+0.2)^2 + (y+0.236338)^2))";
+  const Trial cubic = run(example("vortex"), {returned});
   EXPECT_LE(cubic.error().l1, 2.6e-4);
   EXPECT_LE(cubic.error().max, 7.5e-3);
   EXPECT_GE(cubic.summary().minimum, 0);
   EXPECT_NEAR(cubic.mass_ratio(), 1, mass_rounding());
-  EXPECT_LE(run(example("vortex"), {quintic}).error().l1, 5.2e-5);
+  EXPECT_LE(run(example("vortex"), {returned, quintic}).error().l1, 5.2e-5);
 }
 
 TEST_P(Conformance, KeepsThePeakOfTheCone) {

@@ -36,9 +36,10 @@ def test_too_many_ranks_are_told_how_many_would_do(work):
     assert not work.files()
 
 
-def test_a_failure_on_one_rank_ends_them_all(work):
+@pytest.mark.parametrize("fault", ["crash", "readback"])
+def test_a_failure_on_one_rank_ends_them_all(work, fault):
     work.write(MIXED)
-    work.use_faulty_backend("crash")
+    work.use_faulty_backend(fault)
     assert "rank 1: the device fell off the bus" in work.run(
         "run.backend=faulty", ranks=3, status=1
     )

@@ -2,6 +2,7 @@
 //   fast      moves everything 0.1% too far
 //   linear    interpolates linearly, whatever the deck says
 //   crash     throws in the third advection, on the node's second rank
+//   readback  throws when that rank copies a field to the host
 //   version   claims another interface version
 #include <dlfcn.h>
 
@@ -40,6 +41,8 @@ class FaultyBackend final : public Backend {
     real_->upload(to, from, bytes);
   }
   void download(void* to, const void* from, std::size_t bytes) override {
+    if (has_fault("readback") && rank_ == 1 && bytes > 1000)
+      throw std::runtime_error("the device fell off the bus");
     real_->download(to, from, bytes);
   }
   void allocate_velocity(const Layout& layout, int dimensions) override {

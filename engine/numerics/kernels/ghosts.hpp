@@ -66,6 +66,9 @@ struct FillInflow {
   double settling = 0;  ///< in cells per unit time, along the last axis
   double time = 0;
   double longest_delay = 0;  ///< where the flow barely enters, the crossing is far off
+  double dt = 0;
+  double decay = 0;
+  Fields divergence;  ///< has data, ghost cells included, for a density
   FaultSink faults;
 
   template <class Device>
@@ -107,14 +110,27 @@ struct FillInflow {
       if (grid.periodic(n)) there -= count * std::floor(there / count);
       crossing.variable[n] = grid.centre(n, clamped(there, 0.0, count) - 0.5);
     }
-    auto value = static_cast<Real>(run_program<double>(inflow, crossing));
+    const double gain = head_start<Real>(ghost, delay);
+    auto value = static_cast<Real>(gain * run_program<double>(inflow, crossing));
     if (!is_finite(value)) {
       crossing.variable[time_variable] = time;  // the inflow need not be defined beyond the run
-      value = static_cast<Real>(run_program<double>(inflow, crossing));
+      value = static_cast<Real>(gain * run_program<double>(inflow, crossing));
     }
     if (!is_finite(value))
       faults.report(device, FaultSink::tracer_not_finite + tracer.first, ghost);
     *tracer.at<Real>(ghost) = is_finite(value) ? value : 0;
+  }
+
+  /// Decay and expansion will act on a ghost cell's value as if it were inside for the whole step.
+  /// This factor undoes that for the time before it enters. The caps matter only where the
+  /// tracer dies out within a cell.
+  template <class Real>
+  FOOTPOINT_INLINE double head_start(const Index3& ghost, double delay) const {
+    const double expansion = divergence.data != nullptr ? *divergence.at<Real>(ghost) : 0;
+    const double rate = decay + expansion;
+    const double within_step = rate * lesser(delay, dt) - expansion * dt / 2;
+    const double beyond_step = clamped(rate * greater(0.0, delay - dt), -0.5, 0.5);
+    return rate == 0 && expansion == 0 ? 1 : std::exp(lesser(within_step + beyond_step, 30.0));
   }
 };
 
