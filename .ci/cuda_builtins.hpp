@@ -20,7 +20,7 @@ T __ldg(const T* address);
 template <class T>
 T __shfl_down_sync(unsigned lanes, T value, int distance);
 int __double2int_rn(double value);
-void __syncthreads();
+
 unsigned long long atomicAdd(unsigned long long* address, unsigned long long value);
 unsigned long long atomicMin(unsigned long long* address, unsigned long long value);
 unsigned long long atomicMax(unsigned long long* address, unsigned long long value);

@@ -1,3 +1,4 @@
+#include "device_base.cuh"
 #include "launcher.cuh"
 
 namespace footpoint::cuda {

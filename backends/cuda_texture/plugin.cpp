@@ -63,9 +63,9 @@ class TextureBackend final : public Backend {
     (single_ ? launch_float32 : launch_float64)(state_, kernel, box);
   }
 
-  void finish() override { check(cudaStreamSynchronize(state_.stream), "finish its work"); }
-
  private:
+  void finish() const { check(cudaStreamSynchronize(state_.stream), "finish its work"); }
+
   bool single_;
   std::int64_t cells_ = 0;
   LaunchState state_;

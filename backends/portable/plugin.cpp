@@ -55,8 +55,6 @@ class KokkosBackend final : public Backend {
     visit_kernel(kernel, [&](const auto& functor) { launch_on(device_, functor, box); });
   }
 
-  void finish() override { Kokkos::fence(); }
-
  private:
   Buffer velocity_;
   ArrayDevice<Real> device_;

@@ -49,7 +49,6 @@ class Backend {
   virtual void allocate_velocity(const Layout& layout, int dimensions) = 0;
 
   virtual void launch(const Kernel& kernel, const Box& box) = 0;
-  virtual void finish() = 0;
 };
 
 /// What is known of a backend without a device.

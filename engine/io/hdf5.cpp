@@ -87,16 +87,6 @@ Handle open_to_read(const std::string& path) {
   return Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
 }
 
-std::vector<std::string> members(hid_t group) {
-  std::vector<std::string> names;
-  const auto add = [](hid_t, const char* name, const H5L_info_t*, void* list) -> herr_t {
-    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
-    return 0;
-  };
-  check(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
-  return names;
-}
-
 void set_attribute(hid_t object, const char* name, const std::string& value) {
   write_attribute(object, name, text_type(std::max<std::size_t>(1, value.size())), value.c_str());
 }

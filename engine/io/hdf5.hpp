@@ -42,9 +42,6 @@ hid_t type_of(Precision precision);
 /// Opens a file on this rank alone.
 Handle open_to_read(const std::string& path);
 
-/// The names in a group.
-std::vector<std::string> members(hid_t group);
-
 void set_attribute(hid_t object, const char* name, const std::string& value);
 void set_attribute(hid_t object, const char* name, double value);
 void set_attribute(hid_t object, const char* name, std::int64_t value);

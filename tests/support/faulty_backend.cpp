@@ -48,7 +48,6 @@ class FaultyBackend final : public Backend {
   void allocate_velocity(const Layout& layout, int dimensions) override {
     real_->allocate_velocity(layout, dimensions);
   }
-  void finish() override { real_->finish(); }
 
   void launch(const Kernel& kernel, const Box& box) override {
     Kernel changed = kernel;
