@@ -55,7 +55,7 @@ struct AdvectWith : Advect {
     }
 
     // Linear stores a column at once, so that no store holds up the loads that follow it.
-    constexpr int batch = Points == 2 ? Length : 1;
+    constexpr int batch = Points == 2 ? Length : 1;  // NOLINT(bugprone-branch-clone)
     for (int tracer = 0; tracer < (Simple ? 1 : from.count); ++tracer) {
       const Real* source = from.at<Real>(first, tracer);
       Window<Dimensions, Points, Real> window;
