@@ -25,10 +25,13 @@ int row_ghosts(const Layout& layout) {
 
 }  // namespace
 
+bool HaloExchange::wraps_itself(int axis) const {
+  return domain_.grid().periodic(axis) && domain_.decomposition.parts()[axis] == 1;
+}
+
 int HaloExchange::wrap_depth() const {
   const int depth = row_ghosts(domain_.layout);
-  const bool wraps_itself = domain_.grid().periodic(0) && domain_.decomposition.parts()[0] == 1;
-  return wraps_itself && 2 * depth <= domain_.layout.cells[0] ? depth : 0;
+  return wraps_itself(0) && 2 * depth <= domain_.layout.cells[0] ? depth : 0;
 }
 
 std::int64_t HaloExchange::buffer_values(const Decomposition& decomposition, const Layout& layout) {
@@ -51,6 +54,10 @@ HaloExchange::HaloExchange(const Domain& domain, int most_fields) : domain_(doma
 
 void HaloExchange::fill(const Fields& fields, const OuterFaces& outer_faces, int first_axis) {
   for (int axis = first_axis; axis < domain_.grid().dimensions; ++axis) {
+    if (axis == 1 && domain_.grid().dimensions == 3 && wraps_itself(1) && wraps_itself(2)) {
+      const WrapGhosts kernel{fields, domain_.block};
+      return domain_.backend.launch(kernel, kernel.box());
+    }
     fill_outer(fields, axis, outer_faces);
     if (domain_.decomposition.parts()[axis] == 1) continue;
     // A halo wider than a block takes several rounds, each passing on what the last one brought.

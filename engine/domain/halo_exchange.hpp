@@ -26,6 +26,7 @@ class HaloExchange {
   static std::int64_t buffer_values(const Decomposition& decomposition, const Layout& layout);
 
  private:
+  bool wraps_itself(int axis) const;
   void fill_outer(const Fields& fields, int axis, const OuterFaces& outer_faces);
   void exchange(const Fields& fields, int axis, int filled, int depth);
 

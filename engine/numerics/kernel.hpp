@@ -23,7 +23,7 @@ using Kernel = std::variant<AddDisplacement, AddErrorBound, Advect, AdvectNearSo
                             ClearSolids, CopyBox, CopyGhosts, CorrectMass, Decay, DiffusionStage,
                             Evaluate, FillInflow, FinishDiffusion, LyapunovExponent, MarkSolids,
                             MeasureFlow, React, SlopeGhosts, SubtractFormula, SumFaceFlux,
-                            Summarise, Tabulate, Weigh, WriteDivergence, WriteVelocity>;
+                            Summarise, Tabulate, Weigh, WrapGhosts, WriteDivergence, WriteVelocity>;
 
 /// A plain kernel is called as `kernel(device, cell)`. A column kernel is called as
 /// `kernel.column<Length>(device, first, count)`, for `count <= Length` cells along its axis.

@@ -56,6 +56,47 @@ void CopyGhosts::specialise(const Launch& launch) const {
   if (axis == 2) launch(CopyGhostsAlong<2>{*this});
 }
 
+/// Fills the y and z ghosts of a block that wraps onto itself along both, in one launch. Runs over
+/// (i, place along the other axis, layer), with the layers of y before those of z.
+struct WrapGhosts {
+  static constexpr int column_axis = 1;
+
+  Fields fields;
+  Block block;
+
+  Box box() const {
+    const Box padded = fields.layout.padded();
+    const Index3& halo = fields.layout.halo;
+    return {{padded.lower[0], 0, 0},
+            {padded.upper[0], greater(padded.extent(1), block.cells[2]), 2 * (halo[1] + halo[2])}};
+  }
+
+  template <int Length, class Device>
+  FOOTPOINT_INLINE void column(const Device& /*device*/, const Index3& slot, int /*count*/) const {
+    using Real = typename Device::Real;
+    const Index3& halo = fields.layout.halo;
+    const bool in_y = slot[2] < 2 * halo[1];
+    const int layer = in_y ? slot[2] - halo[1] : slot[2] - 2 * halo[1] - halo[2];
+    const int index = layer < 0 ? layer : layer + (in_y ? block.cells[1] : block.cells[2]);
+    const int last = (in_y ? block.cells[2] : block.cells[1] + 2 * halo[1]) - 1;
+    const auto ghost = [&](int n) {
+      const int place = lesser(slot[1] + n, last);
+      return in_y ? Index3{slot[0], index, place} : Index3{slot[0], place - halo[1], index};
+    };
+    for (int field = 0; field < fields.count && slot[1] <= last; ++field) {
+      Real value[Length];
+      FOOTPOINT_UNROLL
+      for (int n = 0; n < Length; ++n) {
+        const Index3 at = ghost(n);
+        value[n] = *fields.at<Real>(
+            {at[0], block.grid.inside(1, at[1]), block.grid.inside(2, at[2])}, field);
+      }
+      FOOTPOINT_UNROLL
+      for (int n = 0; n < Length; ++n) *fields.at<Real>(ghost(n), field) = value[n];
+    }
+  }
+};
+
 /// Where flow enters through an open face, gives each ghost cell the inflow value of the place
 /// and time at which it will cross that face. Nothing settles in through a wall.
 struct FillInflow {
