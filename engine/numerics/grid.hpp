@@ -22,6 +22,10 @@ struct Grid {
     }
     return false;
   }
+  double finest_spacing() const {
+    const double in_plane = lesser(spacing[0], spacing[1]);
+    return dimensions == 2 ? in_plane : lesser(in_plane, spacing[2]);
+  }
   double cell_volume() const { return spacing[0] * spacing[1] * spacing[2]; }
 
   FOOTPOINT_INLINE double centre(int axis, double index) const {

@@ -15,9 +15,9 @@ MassKeeper::MassKeeper(const Domain& domain, const Deck& deck, const TracerSpec&
 
 MassRule MassKeeper::rule(const FlowCharacter& flow) const {
   if (spec_.conserve == Conserve::never) return MassRule::none;
-  const bool lands_on_solids = spec_.settling != 0 && deck_.solid;
+
   if (spec_.conserve == Conserve::always ||
-      (!lands_on_solids && (spec_.density || flow.solenoidal()))) {
+      (!lands_on_solids() && (spec_.density || flow.solenoidal()))) {
     return MassRule::conserve;
   }
   return deck_.scheme.clips() ? MassRule::undo_limiter : MassRule::none;
@@ -29,7 +29,7 @@ std::string MassKeeper::describe(const FlowCharacter& flow) const {
                                    flow.divergence, FlowCharacter::divergence_threshold);
   if (flow.crosses_solids) reason = "the flow runs into solids";
   if (spec_.density) reason = "it is a density";
-  if (spec_.settling != 0 && deck_.solid) reason = "it settles on solids";
+  if (lands_on_solids()) reason = "it settles on solids";
   if (spec_.conserve == Conserve::always) reason = "conserve = true";
   if (rule(flow) != MassRule::conserve) return "is free to change, as " + reason;
   return fmt::format("is conserved{}, as {}",
@@ -42,19 +42,24 @@ bool MassKeeper::needs_clipped(const FlowCharacter& flow) const {
          (applies == MassRule::undo_limiter || (applies == MassRule::conserve && may_leave(flow)));
 }
 
+bool MassKeeper::lands_on_solids() const { return spec_.settling != 0 && deck_.solid; }
+
+bool MassKeeper::passes_walls(const FlowCharacter& flow) const {
+  return flow.crosses_walls && spec_.conserve == Conserve::automatic && !spec_.density;
+}
+
 bool MassKeeper::may_leave(const FlowCharacter& flow) const {
   const Grid& grid = domain_.grid();
   return grid.has(Face::open) || (spec_.settling != 0 && !grid.periodic(grid.dimensions - 1)) ||
-         (flow.crosses_walls && spec_.conserve == Conserve::automatic && !spec_.density);
+         passes_walls(flow);
 }
 
 void MassKeeper::measure_flux(const Fields& tracer, const Motion& motion,
                               const FlowCharacter& flow) {
   flux_ = flux_doubt_ = 0;
   if (!may_leave(flow)) return;
-  const bool through_walls =
-      flow.crosses_walls && spec_.conserve == Conserve::automatic && !spec_.density;
-  const SumFaceFlux kernel{tracer, solids_, domain_.block, motion, through_walls};
+
+  const SumFaceFlux kernel{tracer, solids_, domain_.block, motion, passes_walls(flow)};
   flux_sums_.run(kernel, kernel.box());
   const double volume = domain_.grid().cell_volume();
   flux_ = flux_sums_.sum(SumFaceFlux::net) * volume;

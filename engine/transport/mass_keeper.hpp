@@ -51,6 +51,8 @@ class MassKeeper {
   Ledger ledger;
 
  private:
+  bool lands_on_solids() const;
+  bool passes_walls(const FlowCharacter& flow) const;
   bool may_leave(const FlowCharacter& flow) const;
   void correct(const Fields& tracer, const Residuals& residuals, const Range& range,
                double deficit);

@@ -14,8 +14,7 @@ constexpr double allowed_error = 1e-3;
 SourcePace::SourcePace(const Deck& deck)
     : grid_(deck.grid), shortest_step_(1e-5 * deck.time.duration) {
   if (!deck.time.cfl) return;
-  const double finest =
-      *std::min_element(grid_.spacing.along, grid_.spacing.along + grid_.dimensions);
+  const double finest = grid_.finest_spacing();
   for (const TracerSpec& tracer : deck.tracers) {
     if (tracer.source.is_zero()) continue;
     // Diffusion then spreads by at most `cfl` cells in a step, as advection does.

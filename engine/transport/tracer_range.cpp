@@ -7,14 +7,10 @@ namespace {
 
 /// Over the whole domain and all time to come, so that the end of the run has no bearing.
 Interval range_of(const Expression& expression, const Grid& grid) {
-  return run_program<Interval>(expression.program(),
-                               [&](const Instruction& instruction) -> Interval {
-                                 const int n = instruction.variable;
-                                 if (instruction.op == Op::constant)
-                                   return {instruction.value, instruction.value};
-                                 if (n == time_variable) return {0, HUGE_VAL};
-                                 return {grid.centre(n, -0.5), grid.centre(n, grid.cells[n] - 0.5)};
-                               });
+  const auto along = [&](int axis) -> Interval {
+    return {grid.centre(axis, -0.5), grid.centre(axis, grid.cells[axis] - 0.5)};
+  };
+  return range_over(expression.program(), {along(0), along(1), along(2), {0, HUGE_VAL}});
 }
 
 }  // namespace

@@ -66,11 +66,11 @@ void DeviceVelocity::measure(const Vec3<double>& bound) {
   const double samples = model_.steady() ? 1 << 20 : std::clamp<double>(cells / 64, 1024, 1 << 16);
   MeasureFlow kernel{source_, domain_.block};
   kernel.stride = static_cast<int>(std::ceil(std::pow(cells / samples, 1.0 / grid.dimensions)));
-  const double finest = *std::min_element(grid.spacing.along, grid.spacing.along + grid.dimensions);
+
   double top_speed = 0;
   for (int axis = 0; axis < grid.dimensions; ++axis) {
     top_speed = std::max(top_speed, bound[axis] * grid.spacing[axis]);
-    kernel.per_cell[axis] = finest / grid.spacing[axis];
+    kernel.per_cell[axis] = grid.finest_spacing() / grid.spacing[axis];
   }
   kernel.unit = reciprocal_or_zero(top_speed);
   sums_.run(kernel, kernel.box());

@@ -125,4 +125,11 @@ Interval apply(Op op, const Interval* operand) {
   }
 }
 
+Interval range_over(const Program& program, const std::array<Interval, 4>& variables) {
+  return run_program<Interval>(program, [&](const Instruction& instruction) -> Interval {
+    if (instruction.op == Op::constant) return {instruction.value, instruction.value};
+    return variables[instruction.variable];
+  });
+}
+
 }  // namespace footpoint

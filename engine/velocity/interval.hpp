@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "numerics/program.hpp"
 
 namespace footpoint {
@@ -15,5 +17,8 @@ struct Interval {
 
 /// Interval arithmetic for run_program.
 Interval apply(Op op, const Interval* operand);
+
+/// The range of a program, given those of x, y, z and t.
+Interval range_over(const Program& program, const std::array<Interval, 4>& variables);
 
 }  // namespace footpoint

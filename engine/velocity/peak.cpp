@@ -72,13 +72,10 @@ class Search {
   }
 
   double bound_over(const Region& region, const Interval& times) const {
-    const auto load = [&](const Instruction& instruction) -> Interval {
-      const int n = instruction.variable;
-      if (instruction.op == Op::constant) return {instruction.value, instruction.value};
-      if (n == time_variable) return times;
-      return {grid_.centre(n, region.lower[n]), grid_.centre(n, region.upper[n] - 1)};
+    const auto along = [&](int axis) -> Interval {
+      return {grid_.centre(axis, region.lower[axis]), grid_.centre(axis, region.upper[axis] - 1)};
     };
-    return run_program<Interval>(expression_.program(), load).magnitude();
+    return range_over(expression_.program(), {along(0), along(1), along(2), times}).magnitude();
   }
 
   Region bounded(Region region) const {

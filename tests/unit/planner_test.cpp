@@ -27,16 +27,14 @@ TEST(Interval, HoldsEveryValue) {
     RC_LOG(text);
     const Expression expression = parse(text);
     Event event;
-    Interval ranges[4];
+    std::array<Interval, 4> ranges;
     for (int n = 0; n < 4; ++n) {
       event.variable[n] = pick_real(-3, 3);
       ranges[n] = {event.variable[n] - pick_real(0, 2), event.variable[n] + pick_real(0, 2)};
     }
     const double value = strict_value(expression, event);
     RC_PRE(std::isfinite(value));
-    RC_ASSERT(run_program<Interval>(expression.program(), [&](const Instruction& i) {
-                return i.op == Op::constant ? Interval{i.value, i.value} : ranges[i.variable];
-              }).contains(value));
+    RC_ASSERT(range_over(expression.program(), ranges).contains(value));
   }));
 }
 
