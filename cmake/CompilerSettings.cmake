@@ -48,6 +48,6 @@ add_library(footpoint_numerics INTERFACE)
 target_include_directories(footpoint_numerics INTERFACE ${PROJECT_SOURCE_DIR}/engine)
 target_compile_options(
   footpoint_numerics
-  INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno>"
+  INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fopenmp-simd>"
             "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-Wno-missing-braces>"
             "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false>")

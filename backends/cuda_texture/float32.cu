@@ -27,9 +27,9 @@ struct FilteredDevice : DeviceBase {
   template <int Dimensions>
   __device__ Vec3<float> velocity_near(const Index3& cell, const Vec3<float>& offset) const {
     const Index3 at = texel(cell);
-    const auto value = tex3D<float4>(textures.arrays[0].trilinear, coordinate(at[0], offset[0]),
-                                     coordinate(at[1], offset[1]),
-                                     Dimensions == 3 ? coordinate(at[2], offset[2]) : 0.5F);
+    const auto value = tex3D<float4>(
+        textures.arrays[0].trilinear, coordinate(at[0], offset[0]), coordinate(at[1], offset[1]),
+        Dimensions == 3 ? coordinate(at[2], offset[2]) : static_cast<float>(at[2]) + 0.5F);
     return {value.x, value.y, Dimensions == 3 ? value.z : 0.0F};
   }
 

@@ -2,8 +2,8 @@
 #include <optional>
 
 #include "backend/backend.hpp"
-#include "check.hpp"
 #include "launch.hpp"
+#include "stream.hpp"
 
 namespace footpoint::cuda {
 namespace {
@@ -11,16 +11,8 @@ namespace {
 class TextureBackend final : public Backend {
  public:
   explicit TextureBackend(Precision precision) : single_(precision == Precision::float32) {
-    check(cudaStreamCreateWithFlags(&state_.stream, cudaStreamNonBlocking), "create a stream");
+    select(Lane::main);
   }
-
-  ~TextureBackend() override {
-    cudaStreamSynchronize(state_.stream);
-    cudaStreamDestroy(state_.stream);
-  }
-
-  TextureBackend(const TextureBackend&) = delete;
-  TextureBackend& operator=(const TextureBackend&) = delete;
 
   void* allocate(std::size_t bytes, Memory memory) override {
     void* address = nullptr;
@@ -34,17 +26,24 @@ class TextureBackend final : public Backend {
   }
 
   void release(void* address, Memory memory) noexcept override {
+    cudaDeviceSynchronize();  // any lane may still be using it
     memory == Memory::staging ? cudaFreeHost(address) : cudaFree(address);
   }
 
   void upload(void* device, const void* host, std::size_t bytes) override {
-    check(cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, state_.stream), "upload");
+    start_upload(device, host, bytes);
     finish();
   }
 
+  void start_upload(void* device, const void* host, std::size_t bytes) override {
+    check(cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, state_.stream), "upload");
+  }
+
+  void finish() override { lane_->finish(); }
+
   void download(void* host, const void* device, std::size_t bytes) override {
     check(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, state_.stream), "download");
-    finish();
+    lane_->finish();
   }
 
   void allocate_velocity(const Layout& layout, int dimensions) override {
@@ -58,18 +57,27 @@ class TextureBackend final : public Backend {
 
   void launch(const Kernel& kernel, const Box& box) override {
     if (box.count() == 0) return;
-    // Each sweep of the whole block starts where the last one ended, which is still in the cache.
-    if (box.count() >= cells_) state_.backwards = !state_.backwards;
+    // Each sweep of most of the block starts where the last one ended, which is still in the cache.
+    if (2 * box.count() > cells_) state_.backwards = !state_.backwards;
     (single_ ? launch_float32 : launch_float64)(state_, kernel, box);
   }
 
+  void select(Lane lane) override {
+    lane_ = &stream_of(lane);
+    state_.stream = lane_->handle();
+  }
+
+  void follow(Lane leader) override { lane_->follow(stream_of(leader)); }
+
  private:
-  void finish() const { check(cudaStreamSynchronize(state_.stream), "finish its work"); }
+  const Stream& stream_of(Lane lane) const { return streams_.at(static_cast<std::size_t>(lane)); }
 
   bool single_;
   std::int64_t cells_ = 0;
   LaunchState state_;
   std::array<std::optional<TextureArray>, 3> arrays_;
+  std::array<Stream, 3> streams_{Stream(), Stream(true), Stream()};  ///< in the order of Lane
+  const Stream* lane_ = nullptr;
 };
 
 /// CUDA numbers only the devices that the scheduler left visible, so a bound rank gets its own.

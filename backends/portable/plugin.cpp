@@ -55,6 +55,9 @@ class KokkosBackend final : public Backend {
     visit_kernel(kernel, [&](const auto& functor) { launch_on(device_, functor, box); });
   }
 
+  void finish() override { Kokkos::fence(); }
+  bool is_on_host() const override { return runs_on_host; }
+
  private:
   Buffer velocity_;
   ArrayDevice<Real> device_;

@@ -23,6 +23,13 @@ enum class Memory : std::uint8_t {
   staging  ///< host memory that the device copies to and from at full speed
 };
 
+/// Work in one lane runs in order. A backend may run different lanes side by side.
+enum class Lane : std::uint8_t {
+  main,
+  halo,  ///< goes first where lanes compete
+  transfer
+};
+
 /// One device, in one precision: memory, a launcher, and the velocity that kernels sample.
 /// Launches run in order and may return early. Failures are thrown as std::exception.
 ///
@@ -31,7 +38,7 @@ enum class Memory : std::uint8_t {
 ///   encode_velocity(v, dither)   one component of a StoredVelocity, from |v| <= velocity_unit
 ///   store_velocity<D>(cell, v)
 ///   velocity_at<D>(cell)
-///   velocity_near<D>(cell, offset)   interpolated linearly along each of the D axes
+///   velocity_near<D>(cell, offset)   interpolated linearly along the first D axes
 ///   atomic_min(address, value)
 class Backend {
  public:
@@ -49,6 +56,36 @@ class Backend {
   virtual void allocate_velocity(const Layout& layout, int dimensions) = 0;
 
   virtual void launch(const Kernel& kernel, const Box& box) = 0;
+
+  // The defaults that follow suit a backend that has one queue.
+
+  /// Sends later launches and copies to this lane. They wait for no work of another.
+  virtual void select(Lane /*lane*/) {}
+  /// Makes later work in the selected lane wait for what `leader` has been given so far.
+  virtual void follow(Lane /*leader*/) {}
+  /// Like `upload`, but `staging` is in use until `finish` is called in the same lane.
+  virtual void start_upload(void* device, const void* staging, std::size_t bytes) {
+    upload(device, staging, bytes);
+  }
+  /// Waits for all work in the selected lane.
+  virtual void finish() = 0;
+
+  /// Whether device memory is plain host memory, and a launch is over when it returns.
+  virtual bool is_on_host() const { return false; }
+};
+
+/// Selects a lane for as long as it lives, and then the main lane again.
+class OnLane {
+ public:
+  OnLane(Backend& backend, Lane lane) : backend_(backend) { backend.select(lane); }
+  ~OnLane() { backend_.select(Lane::main); }
+  OnLane(const OnLane&) = delete;
+  OnLane& operator=(const OnLane&) = delete;
+
+  Backend* operator->() const { return &backend_; }
+
+ private:
+  Backend& backend_;
 };
 
 /// What is known of a backend without a device.
@@ -82,7 +119,7 @@ class Plugin {
 };
 
 /// Raise this with any change to this file or to the members of a kernel.
-inline constexpr int backend_interface_version = 1;
+inline constexpr int backend_interface_version = 2;
 
 }  // namespace footpoint
 

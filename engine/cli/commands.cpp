@@ -1,9 +1,12 @@
 #include "cli/commands.hpp"
 
+#include "cli/signals.hpp"
+#include "io/atomic_file.hpp"
 #include "io/comparison.hpp"
-#include "io/input_field.hpp"
 #include "simulation/resources.hpp"
 #include "simulation/run.hpp"
+#include "simulation/starter_deck.hpp"
+#include "simulation/survey.hpp"
 #include "simulation/validation.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -44,34 +47,46 @@ int run_command(const Session& session) {
   Start start = Start::fresh;
   if (session.options.resume) start = Start::resume;
   if (session.options.overwrite) start = Start::overwrite;
-  run_deck(deck_of(session), start, session.ranks, session.loader, session.reporter);
+  run_deck(deck_of(session), start, session.ranks, session.loader, session.reporter,
+           catch_stop_signals());
   return 0;
 }
 
 int check_command(const Session& session) {
   const Problem problem(deck_of(session), session.ranks);
   const Deck& deck = problem.deck();
-  session.ranks.together([&] {
-    for (const TracerSpec& tracer : deck.tracers) {
-      if (!tracer.initial.stored) continue;
-      InputField(*tracer.initial.stored, deck.grid)
-          .read(problem.block().global_box(), problem.solid(), [](auto...) {});
-    }
-  });
-  Clock clock;
-  const Step step = problem.planner().next(clock, problem.next_output(0));
+  const std::vector<std::string> remarks = survey(problem);
 
   // The remarks are comments, so that the whole report is a deck.
   Reporter& reporter = session.reporter;
   reporter.note(deck.resolved);
-  for (const std::string& note : deck.notes) reporter.note("# " + note);
-  reporter.note("# grid: " + problem.describe());
-  reporter.note(fmt::format("# first step: dt = {:.6g}, CFL {:.3g}", step.dt, step.cfl()));
+  for (const std::string& remark : remarks) reporter.note("# " + remark);
   if (deck.run.backend == "auto" && session.loader.has(gpu_backend)) {
     report_memory(session, problem, gpu_backend);
   }
   report_memory(session, problem,
                 deck.run.backend == "auto" ? reference_backend : deck.run.backend);
+  return 0;
+}
+
+int init_command(const Session& session) {
+  const Options& options = session.options;
+  std::filesystem::path path = options.deck;
+  if (path.empty()) {
+    const std::string stem = std::filesystem::path(options.files.front()).stem();
+    path = stem.find_first_of("*?[") == std::string::npos && options.files.size() == 1
+               ? stem + ".toml"
+               : "deck.toml";
+  }
+  session.ranks.on_root([&] {
+    if (options.overwrite || !std::filesystem::exists(path) || std::filesystem::is_empty(path))
+      return;
+    throw InputError("{} exists; replace it with --overwrite, or choose another name with --output",
+                     path.string());
+  });
+  const std::string text = starter_deck(session.ranks, options.files, path, options.overrides);
+  session.ranks.on_root([&] { write_text_file(path, text); });
+  session.reporter.note(fmt::format("{}\n# Saved as {}", text, path.string()));
   return 0;
 }
 

@@ -13,6 +13,7 @@ struct Options {
   std::string deck;
   std::string backend;
   std::vector<std::string> overrides;
+  std::vector<std::string> files;
   bool resume = false;
   bool overwrite = false;
   std::string first_file;
@@ -30,6 +31,7 @@ struct Session {
 /// Each is collective, and returns the exit status.
 int run_command(const Session& session);
 int check_command(const Session& session);
+int init_command(const Session& session);
 int validate_command(const Session& session);
 int diff_command(const Session& session);
 int backends_command(const Session& session);

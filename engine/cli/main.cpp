@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/signals.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -18,14 +19,23 @@ void describe_commands(CLI::App& app, Options& options, Command& chosen) {
   const auto add = [&](const char* name, const char* purpose, const Command& command) {
     return app.add_subcommand(name, purpose)->callback([&chosen, command] { chosen = command; });
   };
-  const auto with_deck = [&](CLI::App* command) {
-    command->add_option("deck", options.deck, "The input deck (TOML)")->required();
-    command->add_option("--backend", options.backend, "Overrides run.backend")->type_name("NAME");
+  const auto with_overrides = [&](CLI::App* command) {
     command->add_option("--set", options.overrides, "Overrides a key of the deck; may be repeated")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
     return command;
   };
+  const auto with_deck = [&](CLI::App* command) {
+    command->add_option("deck", options.deck, "The input deck (TOML)")->required();
+    command->add_option("--backend", options.backend, "Overrides run.backend")->type_name("NAME");
+    return with_overrides(command);
+  };
+  CLI::App* init =
+      with_overrides(add("init", "Write a starter deck for velocity files", init_command));
+  init->add_option("files", options.files, "NetCDF or HDF5 files, or a glob")->required();
+  init->add_option("-o,--output", options.deck,
+                   "The deck to write; by default, named after the file");
+  init->add_flag("--overwrite", options.overwrite, "Replace a deck of that name");
   CLI::App* run = with_deck(add("run", "Run a deck", run_command));
   CLI::Option* resume = run->add_flag(
       "--resume", options.resume, "Continue from the newest whole checkpoint, or start if none");
@@ -98,10 +108,12 @@ int start(int argc, char** argv) {
     };
   }
 
+  // MPI can take minutes to start, and a signal in that time is meant for the run too.
+  if (app.got_subcommand("run")) catch_stop_signals();
   // Without mpirun, Open MPI would otherwise start a daemon, which is slow and needs ssh.
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   int threading = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &threading);
   const int status = execute(command, options);
   MPI_Finalize();
   return status;

@@ -10,15 +10,43 @@ namespace {
 /// Files are told apart by name, so that a deck may move together with its inputs.
 bool same_field(const FieldSpec& a, const FieldSpec& b) {
   if (!a.stored || !b.stored) return !a.stored && !b.stored && a.expression == b.expression;
-  return a.stored->file.filename() == b.stored->file.filename() &&
-         a.stored->variable == b.stored->variable && a.stored->frame == b.stored->frame;
+  const auto identity = [](const FileVariable& source) {
+    std::vector<std::string> names;
+    names.reserve(source.patterns.size());
+    for (const std::filesystem::path pattern : source.patterns) names.push_back(pattern.filename());
+    return std::tuple(names, source.variable, source.frame, source.component, source.dimensions,
+                      source.units, source.missing, source.stagger, source.points_down,
+                      source.factor);
+  };
+  return identity(*a.stored) == identity(*b.stored);
 }
 
 }  // namespace
 
+Box Sampling::within(const Box& cells) const {
+  Box samples;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto count_below = [&](int index) {
+      return (clamped(index, box.lower[axis], box.upper[axis]) - box.lower[axis] + stride[axis] -
+              1) /
+             stride[axis];
+    };
+    samples =
+        samples.with_range(axis, count_below(cells.lower[axis]), count_below(cells.upper[axis]));
+  }
+  return samples;
+}
+
 bool Deck::corrects_mass() const {
   return std::any_of(tracers.begin(), tracers.end(),
                      [](const TracerSpec& tracer) { return tracer.conserve != Conserve::never; });
+}
+
+std::string Deck::origin(const std::string& key) const {
+  for (std::string known = key;; known.erase(known.rfind('.'))) {
+    if (origins.contains(known)) return origins.at(known);
+    if (known.find('.') == std::string::npos) return key;
+  }
 }
 
 bool Deck::has_density() const {
@@ -31,10 +59,21 @@ std::vector<std::string> physical_differences(const Deck& a, const Deck& b) {
   const auto expect = [&](bool same, const std::string& key) {
     if (!same) keys.push_back(key);
   };
-  expect(a.grid.dimensions == b.grid.dimensions && a.grid.cells == b.grid.cells, "grid.cells");
-  expect(a.grid.lower == b.grid.lower, "grid.lower");
-  expect(a.grid.spacing == b.grid.spacing || a.grid.cells != b.grid.cells, "grid.upper");
+  const auto in_grid = [&](auto member, const char* key) {
+    expect(a.grid_spec.*member == b.grid_spec.*member, key);
+  };
+  in_grid(&GridSpec::cells, "grid.cells");
+  in_grid(&GridSpec::lower, "grid.lower");
+  in_grid(&GridSpec::upper, "grid.upper");
+  in_grid(&GridSpec::spherical, "grid.geometry");
+  in_grid(&GridSpec::radius, "grid.radius");
+  in_grid(&GridSpec::crop, "grid.crop");
+  in_grid(&GridSpec::refine, "grid.refine");
   expect(std::memcmp(a.grid.faces, b.grid.faces, sizeof(a.grid.faces)) == 0, "grid.boundary");
+  expect(a.series.shared.units == b.series.shared.units, "velocity.units");
+  expect(a.series.time_units == b.series.time_units, "velocity.time_units");
+  expect(a.timeline.extension == b.timeline.extension, "velocity.extend");
+  expect(a.timeline.period == b.timeline.period, "velocity.period");
   expect(a.solid && b.solid ? same_field(*a.solid, *b.solid) : !a.solid && !b.solid, "grid.solid");
   expect(a.time.start == b.time.start, "time.start");
   expect(a.time.direction() == b.time.direction(), "the direction of time");
@@ -49,18 +88,21 @@ std::vector<std::string> physical_differences(const Deck& a, const Deck& b) {
   expect(a.scheme.limiter == b.scheme.limiter, "scheme.limiter");
   expect(a.output.lyapunov_exponents == b.output.lyapunov_exponents,
          "output.ftle_forward or ftle_backward");
+  expect(a.output.crop == b.output.crop, "output.crop");
+  expect(a.output.sampling.stride == b.output.sampling.stride, "output.stride");
   expect(a.run.precision == b.run.precision, "run.precision");
   const bool same_tracers =
       std::equal(a.tracers.begin(), a.tracers.end(), b.tracers.begin(), b.tracers.end(),
                  [](const auto& one, const auto& other) { return one.name == other.name; });
   expect(same_tracers, "the names or order of [tracers]");
+  expect(a.output.fields == b.output.fields || !same_tracers, "output.fields");
   for (std::size_t n = 0; same_tracers && n < a.tracers.size(); ++n) {
     const TracerSpec& one = a.tracers[n];
     const TracerSpec& other = b.tracers[n];
     const std::string prefix = "tracers." + one.name;
     expect(same_field(one.initial, other.initial), prefix + ".initial");
     expect(one.inflow == other.inflow, prefix + ".inflow");
-    expect(one.source == other.source, prefix + ".source");
+    expect(same_field(one.source, other.source), prefix + ".source");
     expect(one.decay == other.decay, prefix + ".decay");
     expect(one.diffusivity == other.diffusivity, prefix + ".diffusivity");
     expect(one.settling == other.settling, prefix + ".settling");
@@ -77,7 +119,10 @@ std::vector<FileVariable> file_variables(const Deck& deck) {
   };
   if (deck.solid) add(*deck.solid);
   for (const FieldSpec& component : deck.velocity) add(component);
-  for (const TracerSpec& tracer : deck.tracers) add(tracer.initial);
+  for (const TracerSpec& tracer : deck.tracers) {
+    add(tracer.initial);
+    add(tracer.source);
+  }
   return variables;
 }
 

@@ -8,20 +8,44 @@
 
 #include "backend/backend.hpp"
 #include "deck/expression.hpp"
+#include "deck/timeline.hpp"
 
 namespace footpoint {
 
-/// A variable in a NetCDF or HDF5 file.
-struct FileVariable {
+/// One time's values of a variable.
+struct Record {
   std::filesystem::path file;
-  std::string variable;
+  std::size_t index = 0;
+};
+
+/// A variable in NetCDF or HDF5 files.
+struct FileVariable {
+  std::filesystem::path directory;  ///< that the patterns start from
+  std::vector<std::string> patterns;
+  std::string variable;  ///< empty if it is to be found
   std::optional<std::int64_t> frame;
+  std::optional<std::int64_t> component;
+  std::vector<std::string> dimensions;  ///< the role of each, or an index to take
+  std::string units;
+  std::optional<double> missing;  ///< stands in for missing values
+  std::optional<int> stagger;     ///< the side of its cell that a value is on
+  std::optional<bool> points_down;
   std::string origin;  ///< "deck.toml:12: velocity.u", to start a message with
   double factor = 1;
+  int velocity_axis = -1;
+  bool is_mask = false;
+
+  // Set when the deck is bound to its files.
+  bool leads_with_time = false;
+  std::string spare_units;  ///< for a file that has none
+
+  std::vector<Record> records;  ///< one, or one for each time of the deck's timeline
 };
 
 /// A field is read from `stored` if that is set, and is `expression` otherwise.
 struct FieldSpec {
+  bool is_zero() const { return !stored && expression.is_zero(); }
+
   Expression expression;
   std::optional<FileVariable> stored;
 };
@@ -29,12 +53,14 @@ struct FieldSpec {
 enum class Conserve : std::uint8_t { automatic, always, never };
 
 struct TracerSpec {
+  bool diffuses() const { return diffusivity != Vec3<double>{}; }
+
   std::string name;
   FieldSpec initial;
-  Expression inflow;
-  Expression source;
+  std::optional<Expression> inflow = Expression();  ///< if not set, the value at the edge
+  FieldSpec source;
   double decay = 0;
-  double diffusivity = 0;
+  Vec3<double> diffusivity;
   double settling = 0;  ///< towards lower values of the last coordinate
   bool density = false;
   Conserve conserve = Conserve::automatic;
@@ -62,12 +88,51 @@ struct TimeSpec {
   std::optional<double> dt;
 };
 
+/// What a deck says of its grid. The velocity's files supply the rest.
+struct GridSpec {
+  struct Crop {
+    double low = 0;
+    double high = 0;
+    bool operator==(const Crop&) const = default;
+  };
+
+  std::vector<int> cells;
+  std::vector<double> lower;
+  std::vector<double> upper;
+  std::optional<bool> spherical;
+  double radius = 0;
+  std::array<Face, 2> usual_faces{Face::open,
+                                  Face::open};  ///< of axes that have none and do not wrap
+  std::array<std::optional<std::array<Face, 2>>, 3> faces;
+  std::array<std::optional<Crop>, 3> crop;
+  Index3 refine{1, 1, 1};
+};
+
+/// What the [velocity] table says of its files as a whole.
+struct SeriesSpec {
+  FileVariable shared;  ///< what components and other fields leave out
+  std::string time_units;
+  std::optional<double> longest_gap;
+};
+
 struct RunSpec {
   std::string backend;
   std::string backend_origin;
   Precision precision = Precision::float32;
   std::optional<std::int64_t> max_steps;
   std::optional<double> max_minutes;
+  bool overlap = true;
+  bool gpu_aware_mpi = false;
+};
+
+/// Every `stride`-th cell of a box, from its lower corner.
+struct Sampling {
+  /// The samples that lie in `cells`, by their own indices.
+  Box within(const Box& cells) const;
+  Index3 counts() const { return within(box).upper; }
+
+  Box box;
+  Index3 stride{1, 1, 1};
 };
 
 struct OutputSpec {
@@ -76,6 +141,10 @@ struct OutputSpec {
   std::int64_t history_steps = 0;
   /// The variable's name, and its horizon in physical time: positive for the future.
   std::vector<std::pair<std::string, double>> lyapunov_exponents;
+  std::vector<std::string> fields;  ///< in the order of the snapshot's variables
+  std::array<std::optional<GridSpec::Crop>, 3> crop;
+  Sampling sampling;
+  int compression = 0;
 };
 
 struct CheckpointSpec {
@@ -83,13 +152,33 @@ struct CheckpointSpec {
   std::optional<double> every_minutes;
 };
 
-/// A deck that has been checked, with its defaults filled in.
+/// A deck that has been checked, with its defaults filled in. One that names files is complete only
+/// once it is bound to them.
 struct Deck {
   bool corrects_mass() const;
   bool has_density() const;
+  bool has_solids() const { return solid || has_land; }
+  bool velocity_is_stored() const {
+    return velocity[0].stored || velocity[1].stored || velocity[2].stored;
+  }
+  /// Whether a 3D flow has no w.
+  bool layered() const { return grid.dimensions == 3 && velocity[2].is_zero(); }
+  Refinement refinement() const { return {grid_spec.refine}; }
+  /// The records that the velocity lies between, from a time on the run's clock onwards.
+  Span span_from(double clock) const {
+    return timeline.steady() ? Span{} : timeline.span_from(time.physical(clock), time.direction());
+  }
+  /// Where `key` was given, or else its table, to start a message with.
+  std::string origin(const std::string& key) const;
 
-  Grid grid;
-  std::optional<FieldSpec> solid;  ///< above 0 in obstacles
+  GridSpec grid_spec;
+  Geometry velocity_grid;
+  Geometry grid;                   ///< of the tracers
+  std::optional<FieldSpec> solid;  ///< above 0, or missing, in obstacles
+  bool has_land = false;           ///< cells where the velocity has no data; set by Problem
+  SeriesSpec series;
+  Timeline timeline;
+  int land_record = 0;  ///< the first that the run uses
   TimeSpec time;
   std::array<FieldSpec, 3> velocity;
   std::vector<TracerSpec> tracers;
@@ -100,6 +189,7 @@ struct Deck {
 
   std::string resolved;            ///< as TOML, with overrides and defaults
   std::vector<std::string> notes;  ///< assumptions that the log should state
+  std::map<std::string, std::string> origins;
 };
 
 /// Parses the text of the deck at `path`, after applying overrides of the form `key=value`.
@@ -109,12 +199,20 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
 
 std::string read_deck_text(const std::filesystem::path& path);
 
-/// The keys in which two decks describe different problems. When a run ends, where it runs and
-/// what it writes are not among them.
+/// The keys in which two decks, not yet bound to their files, describe different problems. What a
+/// snapshot holds is among them, as one index lists them all; when a run ends, where it runs and
+/// when it writes are not.
 std::vector<std::string> physical_differences(const Deck& a, const Deck& b);
 
 /// Every variable that the deck reads from a file.
 std::vector<FileVariable> file_variables(const Deck& deck);
+
+/// Completes the grids, given the velocity's axes and whether they are on a sphere, and checks the
+/// rest of the deck against them. Throws InputError.
+void place_on_grid(Deck& deck, Geometry grid);
+
+/// The axes that `cells`, `lower` and `upper` describe.
+Geometry stated_grid(const Deck& deck);
 
 /// A Markdown table of every key.
 std::string deck_reference();

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "numerics/grid.hpp"
+#include "deck/geometry.hpp"
 #include "numerics/program.hpp"
 
 namespace footpoint {
@@ -34,7 +34,7 @@ class Expression {
   std::vector<Instruction> code_;
 };
 
-inline Event event_at(const Grid& grid, const Index3& cell, double time) {
+inline Event event_at(const Geometry& grid, const Index3& cell, double time) {
   return {grid.centre(0, cell[0]), grid.centre(1, cell[1]), grid.centre(2, cell[2]), time};
 }
 

@@ -67,6 +67,7 @@ void read_table(const Section& section, toml::table& table, const Value& value,
   names.reserve(section.keys.size());
   for (const Key& key : section.keys) names.emplace_back(key.name);
   value.allow_only(names);
+  draft.deck.origins[value.key()] = value.origin();
 
   std::ostringstream resolved;
   resolved << "\n[" << heading << "]\n";
@@ -76,6 +77,7 @@ void read_table(const Section& section, toml::table& table, const Value& value,
       if (fallback == optional || (key.rival != nullptr && table.contains(key.rival))) continue;
       table.insert(key.name, *toml::parse("value = " + fallback).get("value"));
     }
+    draft.deck.origins[value.at(key.name).key()] = value.at(key.name).origin();
     key.read(value.at(key.name), draft);
     if (toml::table* nested = table[key.name].as_table()) nested->is_inline(true);
     resolved << key.name << " = " << table[key.name] << '\n';
@@ -94,10 +96,10 @@ std::string spelled(const std::string& key) {
 }
 
 void read_section(const Section& section, toml::table& root, const Value& deck, Draft& draft) {
-  const bool needed = section.check != nullptr || section.begin_named != nullptr ||
-                      std::any_of(section.keys.begin(), section.keys.end(), [](const Key& key) {
-                        return std::string_view(key.fallback) == required;
-                      });
+  const bool needed =
+      (section.check != nullptr && !section.may_be_absent) || section.begin_named != nullptr ||
+      std::any_of(section.keys.begin(), section.keys.end(),
+                  [](const Key& key) { return std::string_view(key.fallback) == required; });
   if (!needed) root.insert(section.name, toml::table{});
   const Value value = deck.at(section.name);
   const std::vector<std::string> names = value.keys();
@@ -138,7 +140,15 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
     }
     draft.deck.resolved = resolved.str();
   }
+  for (const char* path :
+       {"velocity.file", "velocity.u.file", "velocity.v.file", "velocity.w.file"}) {
+    draft.names_velocity_file |= static_cast<bool>(root.at_path(path));
+  }
+  if (!draft.names_velocity_file) deck.at("grid");
   for (const Section& section : schema()) read_section(section, root, deck, draft);
+  if (!draft.names_velocity_file) {
+    place_on_grid(draft.deck, stated_grid(draft.deck));
+  }
   draft.deck.resolved.erase(0, 1);
   retime(draft.deck, draft.deck.time.start, draft.deck.time.direction());
   return draft.deck;

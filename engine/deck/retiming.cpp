@@ -26,8 +26,8 @@ void retime(Deck& deck, double origin, int direction) {
   }
   for (TracerSpec& tracer : deck.tracers) {
     retime(tracer.initial.expression, origin, direction);
-    retime(tracer.inflow, origin, direction);
-    retime(tracer.source, origin, direction);
+    if (tracer.inflow) retime(*tracer.inflow, origin, direction);
+    retime(tracer.source.expression, origin, direction);
     if (tracer.exact) retime(*tracer.exact, origin, direction);
     tracer.settling *= direction;
   }

@@ -4,105 +4,10 @@
 
 #include <algorithm>
 
-#include "numerics/fault.hpp"
-
 namespace footpoint {
 namespace {
 
-constexpr std::int64_t most_cells_per_axis = 1 << 24;
-constexpr double most_cells = 1ULL << FaultSink::cell_bits;
 constexpr std::size_t most_tracers = 4096;
-
-std::vector<Value> per_axis(const Value& value, const Grid& grid) {
-  std::vector<Value> items = value.list();
-  if (static_cast<int>(items.size()) != grid.dimensions) {
-    value.fail(
-        fmt::format("expected {} numbers, as in cells, not {}", grid.dimensions, items.size()));
-  }
-  return items;
-}
-
-void read_cells(const Value& value, Draft& draft) {
-  Grid& grid = draft.deck.grid;
-  const std::vector<Value> items = value.list();
-  if (items.size() != 2 && items.size() != 3) {
-    value.fail(fmt::format("expected 2 or 3 numbers, not {}", items.size()));
-  }
-  grid.dimensions = static_cast<int>(items.size());
-  double total = 1;
-  for (int axis = 0; axis < grid.dimensions; ++axis) {
-    grid.cells[axis] = static_cast<int>(items[axis].integer(1, most_cells_per_axis));
-    total *= grid.cells[axis];
-  }
-  if (total > most_cells) {
-    value.fail(fmt::format("{:.3g} cells would need at least {} of memory; the limit is 2^{} cells",
-                           total, describe_bytes(16 * total), FaultSink::cell_bits));
-  }
-}
-
-void read_lower(const Value& value, Draft& draft) {
-  Grid& grid = draft.deck.grid;
-  const std::vector<Value> items = per_axis(value, grid);
-  for (int axis = 0; axis < grid.dimensions; ++axis) grid.lower[axis] = items[axis].real();
-}
-
-void read_upper(const Value& value, Draft& draft) {
-  Grid& grid = draft.deck.grid;
-  const std::vector<Value> items = per_axis(value, grid);
-  for (int axis = 0; axis < grid.dimensions; ++axis) {
-    grid.spacing[axis] = (items[axis].real() - grid.lower[axis]) / grid.cells[axis];
-    if (grid.spacing[axis] <= 0 || !std::isnormal(grid.spacing[axis])) {
-      value.fail(fmt::format("upper must be greater than lower along {}", axis_names[axis]));
-    }
-  }
-}
-
-void read_faces(const Value& value, Face (&faces)[2]) {
-  const std::vector<Value> sides = value.is_array() ? value.list() : std::vector{value, value};
-  if (sides.size() != 2) value.fail("expected one boundary, or [low, high]");
-  for (int side = 0; side < 2; ++side) {
-    faces[side] = sides[side].choice<Face>(
-        {{"periodic", Face::periodic}, {"wall", Face::wall}, {"open", Face::open}});
-  }
-  if ((faces[0] == Face::periodic) != (faces[1] == Face::periodic)) {
-    value.fail("an axis is periodic at both ends or at neither");
-  }
-}
-
-void read_boundary(const Value& value, Draft& draft) {
-  Grid& grid = draft.deck.grid;
-  if (value.is_array()) value.expected("one boundary, or a table such as { x = ..., y = ... }");
-  std::vector<std::string> axes{"x", "y", "z"};
-  axes.resize(grid.dimensions);
-  if (value.is_table()) value.allow_only(axes);
-  for (int axis = 0; axis < grid.dimensions; ++axis) {
-    read_faces(value.is_table() ? value.at(axes[axis]) : value, grid.faces[axis]);
-  }
-}
-
-Expression read_expression(const Value& value, const Draft& draft) {
-  return value.expression(draft.deck.grid.dimensions == 2 ? "xyt" : "xyzt");
-}
-
-FieldSpec read_field(const Value& value, const Draft& draft,
-                     const std::optional<std::filesystem::path>& usual_file = {},
-                     std::optional<std::int64_t> frame = {}) {
-  if (!value.is_table()) return {read_expression(value, draft), {}};
-  value.allow_only({"variable", "file", "frame"});
-  if (const auto own = value.find("frame")) frame = own->integer(0);
-  const std::filesystem::path file = usual_file && !value.find("file")
-                                         ? *usual_file
-                                         : draft.directory / value.at("file").nonempty_text();
-  return {Expression(),
-          FileVariable{file, value.at("variable").nonempty_text(), frame, value.origin()}};
-}
-
-void read_solid(const Value& value, Draft& draft) {
-  FieldSpec& solid = draft.deck.solid.emplace(read_field(value, draft));
-  if (solid.expression.uses(time_variable))
-    value.fail("obstacles cannot move, so this cannot use t");
-  solid.expression = combined(solid.expression, Op::greater, Expression(0));
-}
 
 void read_end(const Value& value, Draft& draft) {
   TimeSpec& time = draft.deck.time;
@@ -120,27 +25,19 @@ void read_conserve(const Value& value, Draft& draft) {
   }
 }
 
-template <int Axis>
-void read_component(const Value& value, Draft& draft) {
-  FieldSpec& component = draft.deck.velocity[Axis];
-  component = read_field(value, draft, draft.velocity_file, draft.velocity_frame);
-  if (Axis >= draft.deck.grid.dimensions && (component.stored || !component.expression.is_zero())) {
-    value.fail("a 2D grid has no w");
-  }
+void read_inflow(const Value& value, Draft& draft) {
+  if (value.is_word("edge")) return draft.tracer().inflow.reset();
+  draft.tracer().inflow = read_expression(value, draft);
 }
 
-void check_velocity(const Value& section, Draft& draft) {
-  Deck& deck = draft.deck;
-  if (draft.velocity_file && !deck.velocity[0].stored && !deck.velocity[1].stored &&
-      !deck.velocity[2].stored) {
-    section.at("file").fail("name what to read from this file, as in u = { variable = \"U\" }");
+void read_diffusivity(const Value& value, Draft& draft) {
+  const std::vector<Value> items =
+      value.is_array() ? value.list() : std::vector{value, value, value};
+  if (items.size() != 3 && (items.size() != 2 || draft.dimensions == 3)) {
+    value.fail("expected one number, or one for each axis");
   }
-  if (section.keys().empty()) section.fail("give at least one of u, v and w");
-  for (int axis = 0; axis < deck.grid.dimensions; ++axis) {
-    const std::string name(1, component_names[axis]);
-    if (section.find(name)) continue;
-    if (draft.velocity_file && axis < 2) section.at(name);
-    deck.notes.push_back(fmt::format("velocity.{} is not given, so it is 0", name));
+  for (std::size_t axis = 0; axis < items.size(); ++axis) {
+    draft.tracer().diffusivity[static_cast<int>(axis)] = items[axis].nonnegative();
   }
 }
 
@@ -166,18 +63,6 @@ void begin_tracer(const Value& value, const std::string& name, Draft& draft) {
   draft.deck.tracers.emplace_back().name = name;
 }
 
-Section grid_section() {
-  return {"grid",
-          {{"cells", required, "Cells along x, y and z; two numbers for 2D", read_cells},
-           {"lower", required, "The domain's lower corner", read_lower},
-           {"upper", required, "Its upper corner", read_upper},
-           {"boundary", "'open'",
-            "`periodic`, `wall` or `open`; or a table that gives each axis one of these or "
-            "`[low, high]`",
-            read_boundary},
-           {"solid", optional, "Obstacles: a field that is above 0 inside them", read_solid}}};
-}
-
 Section time_section() {
   return {"time",
           {{"start", "0", "The time at which the run starts",
@@ -196,32 +81,20 @@ Section time_section() {
             "cfl"}}};
 }
 
-Section velocity_section() {
-  return {"velocity",
-          {{"file", optional, "The NetCDF or HDF5 file of components that name none",
-            [](const Value& v, Draft& d) { d.velocity_file = d.directory / v.nonempty_text(); }},
-           {"frame", optional, "The record to hold steady, from 0, where the file has several",
-            [](const Value& v, Draft& d) { d.velocity_frame = v.integer(0); }},
-           {"u", optional, "The x component, a field; 0 if left out", read_component<0>},
-           {"v", optional, "The y component", read_component<1>},
-           {"w", optional, "The z component", read_component<2>}},
-          check_velocity};
-}
-
 Section tracers_section() {
   return {
       "tracers",
       {{"initial", "0", "The field at the start",
         [](const Value& v, Draft& d) { d.tracer().initial = read_field(v, d); }},
-       {"inflow", "0", "The value that enters through open faces, an expression",
-        [](const Value& v, Draft& d) { d.tracer().inflow = read_expression(v, d); }},
-       {"source", "0", "Added per unit time, an expression",
-        [](const Value& v, Draft& d) { d.tracer().source = read_expression(v, d); }},
+       {"inflow", "0",
+        "The value that enters through open faces: an expression, or `edge` for the nearest cell's",
+        read_inflow},
+       {"source", "0", "Added per unit time, a field",
+        [](const Value& v, Draft& d) { d.tracer().source = read_field(v, d); }},
        {"decay", "0", "The rate of exponential loss",
         [](const Value& v, Draft& d) { d.tracer().decay = v.nonnegative(); }},
-       {"diffusivity", "0", "In length² per unit time",
-        [](const Value& v, Draft& d) { d.tracer().diffusivity = v.nonnegative(); }},
-       {"settling", "0", "The speed of sinking towards lower z, or lower y in 2D; negative to rise",
+       {"diffusivity", "0", "In length² per unit time; a list gives each axis", read_diffusivity},
+       {"settling", "0", "The speed of sinking along z, or along y in 2D; negative to rise",
         [](const Value& v, Draft& d) { d.tracer().settling = v.real(); }},
        {"density", "false", "Obey the continuity equation, where a mixing ratio keeps its value",
         [](const Value& v, Draft& d) { d.tracer().density = v.boolean(); }},
@@ -265,7 +138,34 @@ Section run_section() {
            {"max_steps", optional, "Stop with a checkpoint once this job has taken so many steps",
             [](const Value& v, Draft& d) { d.deck.run.max_steps = v.integer(0); }},
            {"max_minutes", optional, "Likewise, once it has run for so long",
-            [](const Value& v, Draft& d) { d.deck.run.max_minutes = v.positive(); }}}};
+            [](const Value& v, Draft& d) { d.deck.run.max_minutes = v.positive(); }},
+           {"overlap", "true", "Work on the inside of a block while its halos travel",
+            [](const Value& v, Draft& d) { d.deck.run.overlap = v.boolean(); }},
+           {"gpu_aware_mpi", "false", "Hand MPI device memory, in place of copies on the host",
+            [](const Value& v, Draft& d) { d.deck.run.gpu_aware_mpi = v.boolean(); }}}};
+}
+
+void read_fields(const Value& value, Draft& draft) {
+  std::vector<std::pair<std::string, std::string>> known{{"u", "u"}, {"v", "v"}, {"w", "w"}};
+  for (const TracerSpec& tracer : draft.deck.tracers) known.emplace_back(tracer.name, tracer.name);
+  for (const auto& [name, horizon] : draft.deck.output.lyapunov_exponents)
+    known.emplace_back(name, name);
+  std::vector<std::string>& fields = draft.deck.output.fields;
+  for (const Value& item : value.list()) {
+    const std::string name = item.choice(known);
+    if (std::count(fields.begin(), fields.end(), name) == 0) fields.push_back(name);
+  }
+}
+
+void complete_fields(const Value& section, Draft& draft) {
+  std::vector<std::string>& fields = draft.deck.output.fields;
+  for (const TracerSpec& tracer : draft.deck.tracers) {
+    if (!section.find("fields")) fields.push_back(tracer.name);
+  }
+  for (const auto& [name, horizon] : draft.deck.output.lyapunov_exponents) {
+    if (std::count(fields.begin(), fields.end(), name) == 0) fields.push_back(name);
+  }
+  if (fields.empty()) section.at("fields").fail("this must not be empty");
 }
 
 Section output_section() {
@@ -290,8 +190,24 @@ Section output_section() {
             [](const Value& v, Draft& d) {
               d.deck.output.lyapunov_exponents.emplace_back("ftle_backward", -v.positive());
             }},
+           {"fields", optional,
+            "Which tracers and which of `u`, `v` and `w` to write; all tracers if left out",
+            read_fields},
+           {"crop", optional, "Write only a part or a slice, given as in `grid.crop`",
+            [](const Value& v, Draft& d) { d.deck.output.crop = read_crop(v, d); }},
+           {"stride", "1", "Write one cell in so many along each axis; a list gives each",
+            [](const Value& v, Draft& d) {
+              d.deck.output.sampling.stride = read_factors(v, 3, 1 << 24);
+            }},
+           {"compression", "0", "The deflate level of snapshots, up to 9",
+            [](const Value& v, Draft& d) {
+              d.deck.output.compression = static_cast<int>(v.integer(0, 9));
+            }},
            {"history_steps", "50", "Steps between rows of history.csv; each snapshot has a row too",
-            [](const Value& v, Draft& d) { d.deck.output.history_steps = v.integer(1); }}}};
+            [](const Value& v, Draft& d) { d.deck.output.history_steps = v.integer(1); }}},
+          complete_fields,
+          nullptr,
+          true};
 }
 
 Section checkpoint_section() {

@@ -48,6 +48,10 @@ void Value::expected(const std::string& what) const {
   fail(fmt::format("expected {}, not {}", what, given.str()));
 }
 
+bool Value::is_word(const std::string& word) const {
+  return node_->value_exact<std::string>() == word && !constants_->has(word);
+}
+
 bool Value::boolean() const {
   if (!node_->is_boolean()) expected("true or false");
   return node_->as_boolean()->get();

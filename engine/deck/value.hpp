@@ -19,6 +19,7 @@ class Value {
   Value(const toml::node& node, std::string key, Constants& constants)
       : node_(&node), key_(std::move(key)), constants_(&constants) {}
 
+  const std::string& key() const { return key_; }
   /// "deck.toml:7: time.end"
   std::string origin() const;
   [[noreturn]] void fail(const std::string& message) const;
@@ -27,6 +28,9 @@ class Value {
   bool is_table() const { return node_->is_table(); }
   bool is_boolean() const { return node_->is_boolean(); }
   bool is_array() const { return node_->is_array(); }
+  bool is_text() const { return node_->is_string(); }
+  /// Whether this is `word` in quotes, and no constant has that name.
+  bool is_word(const std::string& word) const;
 
   bool boolean() const;
   std::string text() const;
@@ -70,6 +74,7 @@ class Constants {
  public:
   void define(const Value& table);
   Scope scope(std::string_view variables);
+  bool has(const std::string& name) const { return definitions_.contains(name); }
 
  private:
   double value_of(const std::string& name);

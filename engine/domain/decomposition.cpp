@@ -44,13 +44,21 @@ Index3 choose_split(const Grid& grid, int ranks) {
 Decomposition::Decomposition(const Grid& grid, int ranks)
     : grid_(grid), parts_(choose_split(grid, ranks)) {}
 
+Decomposition Decomposition::refined(const Grid& fine) const {
+  Decomposition result = *this;
+  result.grid_ = fine;
+  for (int axis = 0; axis < 3; ++axis) result.unit_[axis] = fine.cells[axis] / units(axis);
+  return result;
+}
+
 Block Decomposition::block(int rank) const {
   const Index3 place = Box{{}, parts_}.cell_numbered(rank);
   Block block{grid_, {}, {}};
   for (int axis = 0; axis < 3; ++axis) {
-    const int larger_blocks = grid_.cells[axis] % parts_[axis];
-    block.first[axis] = place[axis] * thinnest_block(axis) + std::min(place[axis], larger_blocks);
-    block.cells[axis] = thinnest_block(axis) + (place[axis] < larger_blocks ? 1 : 0);
+    const int larger_blocks = units(axis) % parts_[axis];
+    block.first[axis] =
+        place[axis] * thinnest_block(axis) + std::min(place[axis], larger_blocks) * unit_[axis];
+    block.cells[axis] = thinnest_block(axis) + (place[axis] < larger_blocks ? unit_[axis] : 0);
   }
   return block;
 }

@@ -53,7 +53,7 @@ const std::vector<Formula>& DeviceFormulas::at(double time) {
   if (entries_.count() > 0 && (!tabulated_time_ || (unsteady_ && time != *tabulated_time_))) {
     domain_.backend.launch(
         Tabulate{recipes_.data<TableRecipe>(), tables_.data<double>() - entries_.lower[0],
-                 entries_.extent(0), domain_.block, time},
+                 entries_.extent(0), domain_.block, domain_.tables.rulers(), time},
         entries_);
     tabulated_time_ = time;
   }

@@ -3,26 +3,46 @@
 #include "backend/buffer.hpp"
 #include "domain/communicator.hpp"
 #include "domain/decomposition.hpp"
+#include "domain/device_geometry.hpp"
 #include "domain/host_field.hpp"
 
 namespace footpoint {
 
-/// One rank's block on one backend: what every part of a simulation works with.
-struct Domain {
-  const Communicator& ranks;
-  Backend& backend;
-  Precision precision;
+/// One rank's share of a grid.
+struct Partition {
+  const Geometry& grid() const { return *geometry; }
+
+  const Geometry* geometry;
   Decomposition decomposition;
   Block block;
   Layout layout;
+};
 
-  const Grid& grid() const { return block.grid; }
+/// That share on one backend: what every part of a simulation works with.
+struct Domain : Partition {
+  Domain(const Partition& partition, const Communicator& ranks, Backend& backend,
+         Precision precision, bool gpu_aware_mpi)
+      : Partition(partition),
+        ranks(ranks),
+        backend(backend),
+        precision(precision),
+        gpu_aware_mpi(gpu_aware_mpi),
+        tables(backend, grid(), layout.halo),
+        metrics(tables.metrics(block.first)) {}
+
+  const Communicator& ranks;
+  Backend& backend;
+  Precision precision;
+  bool gpu_aware_mpi;
+  DeviceGeometry tables;
+  Metrics metrics;
+
   HostField host_field() const {
     return {precision, static_cast<std::size_t>(layout.interior().count())};
   }
 
   /// Copy the cells of one field, through a `scratch` field whose values are lost.
-  void download(const Fields& field, const Fields& scratch, HostField& host,
+  void download(const Fields& field, const Fields& scratch, const HostField& host,
                 const Solids& blanked) const {
     backend.launch(CopyBox{Packing::pack, field, layout.interior(), start_of(scratch), blanked},
                    layout.interior());
@@ -35,7 +55,7 @@ struct Domain {
                    layout.interior());
   }
 
- private:
+  /// The first element of a field, which is not its first cell.
   void* start_of(const Fields& field) const {
     return static_cast<char*>(field.data) + field.first * layout.size * bytes_per_value(precision);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domain/domain.hpp"
+#include "domain/reductions.hpp"
 
 namespace footpoint {
 
@@ -8,22 +8,33 @@ namespace footpoint {
 template <ReductionKernel K>
 class ExactSums {
  public:
-  explicit ExactSums(const Domain& domain)
-      : domain_(&domain), result_(domain.backend, sizeof(typename K::Result)) {}
+  explicit ExactSums(Reductions& reductions) : reductions_(&reductions) {}
 
-  /// Collective. The sums' format follows from the largest term. The last call's format usually
-  /// still fits; if not, the kernel runs again.
-  void run(K kernel, const Box& box) {
-    kernel.result = result_.data<typename K::Result>();
-    do {
+  /// The results are there once the Reductions have finished. The sums' format follows from the
+  /// largest term. The last call's format usually still fits; if not, the kernel runs again.
+  void start(K kernel, const Box& box) {
+    static_assert(sizeof(tally_) <= sizeof(Reductions::Slot::words));
+    const auto launch = [this, kernel, box](void* result) mutable {
+      kernel.result = static_cast<typename K::Result*>(result);
       kernel.fixed = format_;
-      domain_->backend.launch(kernel, box);
-      domain_->backend.download(&tally_, kernel.result, sizeof(tally_));
-      domain_->ranks.reduce(std::span<std::int64_t>(tally_.sum), MPI_SUM);
-      domain_->ranks.reduce(std::span<std::uint64_t>(tally_.maximum), MPI_MAX);
+      reductions_->domain().backend.launch(kernel, box);
+    };
+    const auto accept = [this](const Reductions::Slot& total) {
+      std::copy_n(total.words, K::Result::sums, tally_.sum);
+      std::copy_n(total.words + K::Result::sums, K::Result::maxima, tally_.maximum);
       // A cell gives at most one term for each of its faces.
-      format_ = FixedPoint::for_sum(tally_.magnitude(), 6 * domain_->grid().box().count());
-    } while (format_ != kernel.fixed);
+      const std::int64_t terms = 6 * reductions_->domain().grid().box().count();
+      const FixedPoint used =
+          std::exchange(format_, FixedPoint::for_sum(tally_.magnitude(), terms));
+      return format_ == used;
+    };
+    reductions_->start({K::Result::sums, launch, accept});
+  }
+
+  /// Collective.
+  void run(const K& kernel, const Box& box) {
+    start(kernel, box);
+    reductions_->finish();
   }
 
   /// The sum whose two limbs start at `position`, and one that has a single limb.
@@ -32,8 +43,7 @@ class ExactSums {
   std::uint64_t maximum(int position) const { return tally_.maximum[position]; }
 
  private:
-  const Domain* domain_;
-  Buffer result_;
+  Reductions* reductions_;
   FixedPoint format_;
   typename K::Result tally_;
 };

@@ -7,8 +7,10 @@
 
 namespace footpoint {
 
-FaultMonitor::FaultMonitor(const Domain& domain, std::vector<std::string> tracer_names)
+FaultMonitor::FaultMonitor(const Domain& domain, const Geometry& velocity_grid,
+                           std::vector<std::string> tracer_names)
     : domain_(domain),
+      velocity_grid_(velocity_grid),
       tracer_names_(std::move(tracer_names)),
       slot_(Buffer::holding(domain.backend, std::span(&FaultSink::none, 1))) {}
 
@@ -30,7 +32,7 @@ std::string FaultMonitor::describe(std::uint64_t key) const {
   const auto take = [&](int bits) {
     return static_cast<std::int64_t>(std::exchange(key, key >> bits) & ((1ULL << bits) - 1));
   };
-  const Index3 cell = domain_.grid().box().cell_numbered(take(FaultSink::cell_bits));
+  const std::int64_t cell = take(FaultSink::cell_bits);
   const std::int64_t subject = take(FaultSink::subject_bits);
   const std::int64_t step = first_step_.value_or(0) + take(FaultSink::step_bits);
 
@@ -43,7 +45,9 @@ std::string FaultMonitor::describe(std::uint64_t key) const {
         "velocity {} {}", component_names[subject % 3],
         subject < FaultSink::velocity_too_fast ? "is not finite" : "is too fast for the step");
   }
-  return fmt::format("{} at step {}, in {}", what, step, describe_cell(domain_.grid(), cell));
+  const Geometry& grid = subject >= FaultSink::tracer_not_finite ? domain_.grid() : velocity_grid_;
+  return fmt::format("{} at step {}, in {}", what, step,
+                     grid.describe(grid.box().cell_numbered(cell)));
 }
 
 }  // namespace footpoint

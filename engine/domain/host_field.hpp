@@ -1,53 +1,43 @@
 #pragma once
 
-#include <variant>
-#include <vector>
+#include <memory>
+#include <span>
 
-#include "backend/backend.hpp"
+#include "backend/buffer.hpp"
 
 namespace footpoint {
 
-/// The cells of one block in host memory, x fastest, in the precision of the run.
+/// Values in host memory, in the precision of the run. Copies share them.
 class HostField {
  public:
-  HostField(Precision precision, std::size_t count) : precision_(precision) {
-    if (precision == Precision::float32) {
-      values_.emplace<std::vector<float>>(count);
-    } else {
-      values_.emplace<std::vector<double>>(count);
-    }
+  /// The values are not set, so pages that are never written cost nothing.
+  HostField(Precision precision, std::size_t count)
+      : precision_(precision),
+        count_(count),
+        values_(::operator new(bytes()), [](void* values) { ::operator delete(values); }) {}
+
+  /// In memory that `backend` copies at full speed.
+  HostField(Backend& backend, Precision precision, std::size_t count)
+      : precision_(precision), count_(count) {
+    const auto buffer = std::make_shared<Buffer>(backend, bytes(), Memory::staging);
+    values_ = {buffer, buffer->data()};
   }
 
-  /// Calls `use` with the std::vector that holds the values.
+  /// Calls `use` with a std::span of the values.
   template <class Use>
-  decltype(auto) visit(const Use& use) const {
-    return std::visit(use, values_);
-  }
-
-  template <class Use>
-  decltype(auto) visit(const Use& use) {
-    return std::visit(use, values_);
+  void visit(const Use& use) const {
+    precision_ == Precision::float32 ? use(std::span(static_cast<float*>(data()), count_))
+                                     : use(std::span(static_cast<double*>(data()), count_));
   }
 
   Precision precision() const { return precision_; }
-
-  std::size_t count() const {
-    return visit([](const auto& values) { return values.size(); });
-  }
-
-  std::size_t bytes() const { return count() * bytes_per_value(precision_); }
-
-  void* data() {
-    return visit([](auto& values) -> void* { return values.data(); });
-  }
-
-  const void* data() const {
-    return visit([](const auto& values) -> const void* { return values.data(); });
-  }
+  std::size_t bytes() const { return count_ * bytes_per_value(precision_); }
+  void* data() const { return values_.get(); }
 
  private:
   Precision precision_;
-  std::variant<std::vector<float>, std::vector<double>> values_;
+  std::size_t count_;
+  std::shared_ptr<void> values_;
 };
 
 }  // namespace footpoint

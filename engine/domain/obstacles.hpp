@@ -14,6 +14,20 @@ class Obstacles {
   const Fields& field() const { return storage_.fields(); }
   Solids solids() const { return {storage_.fields()}; }
 
+  /// Fills that field from a test of the global cell.
+  template <class IsSolid>
+  void set(const IsSolid& is_solid, const Fields& scratch) const {
+    const HostField host = domain_.host_field();
+    const Box box = domain_.block.global_box();
+    host.visit([&](auto values) {
+      for (std::int64_t n = 0; n < box.count();) {
+        for (Index3 cell = box.cell_numbered(n); cell[0] < box.upper[0]; ++cell[0])
+          values[n++] = is_solid(cell) ? 1 : 0;
+      }
+    });
+    domain_.upload(host, scratch, field());
+  }
+
   /// Collective.
   void mark(HaloExchange& halo, const Fields& scratch) const {
     // The passes go back and forth, and start so that the last one ends in the mask.

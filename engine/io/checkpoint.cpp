@@ -1,9 +1,10 @@
 #include "io/checkpoint.hpp"
 
+#include <fmt/format.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "io/parallel_file.hpp"
+#include "support/text.hpp"
 
 namespace footpoint {
 namespace {
@@ -35,25 +36,40 @@ std::string dataset_name(const std::string& tracer) {
 
 }  // namespace
 
-void write_checkpoint(const Communicator& ranks, const std::filesystem::path& path,
-                      const Deck& deck, const Block& block, const SnapshotTime& when,
-                      const std::string& state, const TracerReader& tracer) {
-  ParallelFile file(ranks, path);
-  file.set_attribute(file.root(), "format", std::string(checkpoint_format));
-  file.set_attribute(file.root(), "format_version", checkpoint_version);
-  file.set_attribute(file.root(), "step", when.step);
-  file.set_attribute(file.root(), "time", when.time);
-  file.set_attribute(file.root(), "deck", deck.resolved);
-  file.set_attribute(file.root(), "state", state);
-  file.set_attribute(file.root(), "checksum", checksum(deck.resolved + state));
-  for (std::size_t n = 0; n < deck.tracers.size(); ++n) {
-    const hid_t dataset = file.add_dataset(dataset_name(deck.tracers[n].name),
-                                           hdf5::shape_of(deck.grid), deck.run.precision);
-    const HostField& values = tracer(static_cast<int>(n));
-    file.set_attribute(dataset, "checksum", checksum(ranks, block, values));
-    file.write(dataset, block, values);
-  }
-  file.finish();
+CheckpointFile::CheckpointFile(const Communicator& ranks, const std::filesystem::path& path,
+                               const Deck& deck, const Block& block, const SnapshotTime& when,
+                               const std::string& state)
+    : ranks_(ranks),
+      deck_(deck),
+      block_(block),
+      file_(ranks, path, deck.resolved.size() + state.size()) {
+  file_.set_attribute(file_.root(), "format", std::string(checkpoint_format));
+  file_.set_attribute(file_.root(), "format_version", checkpoint_version);
+  file_.set_attribute(file_.root(), "step", when.step);
+  file_.set_attribute(file_.root(), "time", when.time);
+  file_.set_attribute(file_.root(), "deck", deck.resolved);
+  file_.set_attribute(file_.root(), "state", state);
+  file_.set_attribute(file_.root(), "checksum", checksum(deck.resolved + state));
+  for (int axis = 0; axis < deck.grid.dimensions; ++axis)
+    file_.add_values({axis_names[axis]}, deck.grid.axes[axis].centres());
+}
+
+void CheckpointFile::add(const HostField& values) {
+  const Grid& grid = deck_.grid;
+  const hid_t dataset =
+      file_.add_dataset(dataset_name(deck_.tracers.at(added_++).name),
+                        hdf5::shape_of(grid.cells, grid.dimensions), deck_.run.precision);
+  file_.set_attribute(dataset, "checksum", checksum(ranks_, block_, values));
+  file_.write(dataset, block_.global_box(), grid.dimensions, values);
+}
+
+std::string fingerprint_of_inputs(const Deck& deck) {
+  const Timeline& timeline = deck.timeline;
+  std::string text = fmt::format("{} {:.6g}", timeline.units,
+                                 timeline.extension == Extension::loop ? timeline.period : 0);
+  for (const Axis& axis : deck.velocity_grid.axes)
+    text += fmt::format(" {:.6g}", fmt::join(axis.centres(), " "));
+  return fmt::format("{:016x}", static_cast<std::uint64_t>(checksum(text)));
 }
 
 CheckpointReader::CheckpointReader(const Communicator& ranks, const std::filesystem::path& path)
@@ -77,10 +93,10 @@ CheckpointReader::CheckpointReader(const Communicator& ranks, const std::filesys
 }
 
 void CheckpointReader::read(const std::string& tracer, const Block& block,
-                            HostField& values) const {
+                            const HostField& values) const {
   const std::int64_t expected = ranks_.together([&] {
     const hdf5::Handle dataset(H5Dopen2(file_, dataset_name(tracer).c_str(), H5P_DEFAULT));
-    if (hdf5::shape_of(dataset) != hdf5::shape_of(block.grid)) {
+    if (hdf5::shape_of(dataset) != hdf5::shape_of(block.grid.cells, block.grid.dimensions)) {
       throw RunError("'{}' has the wrong shape", tracer);
     }
     hdf5::read_box(dataset, block.global_box(), block.grid.dimensions, values);

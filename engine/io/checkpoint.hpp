@@ -8,10 +8,27 @@ namespace footpoint {
 inline constexpr const char* checkpoint_format = "footpoint checkpoint";
 inline constexpr const char* checkpoint_group = "tracers";
 
-/// Collective. `state` is whatever the run needs besides its deck and its tracers.
-void write_checkpoint(const Communicator& ranks, const std::filesystem::path& path,
-                      const Deck& deck, const Block& block, const SnapshotTime& when,
-                      const std::string& state, const TracerReader& tracer);
+/// Takes the deck's tracers in their order.
+class CheckpointFile final : public FieldFile {
+ public:
+  /// `state` is whatever the run needs besides its deck and its tracers.
+  CheckpointFile(const Communicator& ranks, const std::filesystem::path& path, const Deck& deck,
+                 const Block& block, const SnapshotTime& when, const std::string& state);
+
+  void add(const HostField& values) override;
+  void finish() override { file_.finish(); }
+
+ private:
+  const Communicator& ranks_;
+  const Deck& deck_;
+  const Block& block_;
+  ParallelFile file_;
+  std::size_t added_ = 0;
+};
+
+/// A digest of what a deck took from its files, but for the values: the grid and the origin of
+/// time.
+std::string fingerprint_of_inputs(const Deck& deck);
 
 /// Reads a checkpoint on any number of ranks. Every method is collective, and throws a SharedError
 /// whose status is exit_failure if the file is damaged.
@@ -22,7 +39,7 @@ class CheckpointReader {
   const std::string& deck() const { return deck_; }
   const std::string& state() const { return state_; }
 
-  void read(const std::string& tracer, const Block& block, HostField& values) const;
+  void read(const std::string& tracer, const Block& block, const HostField& values) const;
 
  private:
   const Communicator& ranks_;

@@ -65,9 +65,9 @@ Handle::~Handle() {
   if (id_ >= 0) H5Idec_ref(id_);
 }
 
-Shape shape_of(const Grid& grid) {
+Shape shape_of(const Index3& cells, int dimensions) {
   Shape shape;
-  for (int axis = grid.dimensions - 1; axis >= 0; --axis) shape.push_back(grid.cells[axis]);
+  for (int axis = dimensions - 1; axis >= 0; --axis) shape.push_back(cells[axis]);
   return shape;
 }
 
@@ -84,7 +84,10 @@ hid_t type_of(Precision precision) {
 
 Handle open_to_read(const std::string& path) {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  return Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+  // A whole file is never changed, so a viewer's lock on it means nothing.
+  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  check(H5Pset_file_locking(access, false, true));
+  return Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
 }
 
 void set_attribute(hid_t object, const char* name, const std::string& value) {
@@ -101,7 +104,7 @@ void set_attribute(hid_t object, const char* name, std::int64_t value) {
 
 void mark_nan_as_fill(hid_t dataset, Precision precision) {
   HostField nan(precision, 1);
-  nan.visit([](auto& values) { values[0] = NAN; });
+  nan.visit([](auto values) { values[0] = NAN; });
   write_attribute(dataset, "_FillValue", type_of(precision), nan.data());
 }
 
@@ -131,13 +134,16 @@ Selection::Selection(hid_t dataset, const Box& box, int dimensions)
   Shape count(rank, 1);
   for (int axis = 0; axis < dimensions; ++axis) {
     start.at(rank - 1 - axis) = box.lower[axis];
-    count.at(rank - 1 - axis) = box.extent(axis);
+    count.at(rank - 1 - axis) = box.count() > 0 ? box.extent(axis) : 1;
   }
   check(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
   in_memory = Handle(H5Screate_simple(static_cast<int>(rank), count.data(), nullptr));
+  if (box.count() > 0) return;
+  check(H5Sselect_none(in_file));
+  check(H5Sselect_none(in_memory));
 }
 
-void read_box(hid_t dataset, const Box& box, int dimensions, HostField& host) {
+void read_box(hid_t dataset, const Box& box, int dimensions, const HostField& host) {
   const Selection cells(dataset, box, dimensions);
   check(H5Dread(dataset, type_of(host.precision()), cells.in_memory, cells.in_file, H5P_DEFAULT,
                 host.data()));

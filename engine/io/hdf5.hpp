@@ -34,7 +34,7 @@ class Handle {
 using Shape = std::vector<hsize_t>;
 
 /// (z, y, x), or (y, x) in 2D.
-Shape shape_of(const Grid& grid);
+Shape shape_of(const Index3& cells, int dimensions);
 Shape shape_of(hid_t dataset);
 
 hid_t type_of(Precision precision);
@@ -60,6 +60,6 @@ struct Selection {
   Handle in_memory;
 };
 
-void read_box(hid_t dataset, const Box& box, int dimensions, HostField& host);
+void read_box(hid_t dataset, const Box& box, int dimensions, const HostField& host);
 
 }  // namespace footpoint::hdf5

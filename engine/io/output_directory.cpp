@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,6 +15,8 @@ namespace footpoint {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* lock_name = ".footpoint.lock";
 
 struct OwnFile {
   fs::path path;
@@ -71,18 +74,36 @@ std::vector<std::int64_t> OutputDirectory::checkpoint_steps() const {
   return steps;
 }
 
-void OutputDirectory::claim() {
-  if (lock_) return;
+OutputDirectory::~OutputDirectory() {
+  std::error_code ignored;
+  if (lock_) fs::remove(path_ / lock_name, ignored);
+}
+
+bool OutputDirectory::take_stop_request() const {
+  std::error_code absent;
+  return fs::remove(path_ / stop_name, absent);
+}
+
+bool OutputDirectory::claim() {
+  if (lock_) return locked_;
   std::error_code error;
   fs::create_directories(path_, error);
   if (error || access(path_.c_str(), W_OK | X_OK) != 0) {
     throw InputError("cannot write to the output directory {}: {}", path_.string(),
                      error ? error.message() : std::strerror(errno));
   }
-  // The kernel drops this lock when the process ends, however it ends.
-  if (flock(lock_.emplace(path_, O_RDONLY).get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw InputError("another run is writing to {}", path_.string());
-  }
+  // The kernel drops this lock when the process ends, however it ends. NFS locks only plain files.
+  const fs::path file = path_ / lock_name;
+  struct stat status {};
+  do {
+    locked_ = flock(lock_.emplace(file, O_RDWR | O_CREAT).get(), LOCK_EX | LOCK_NB) == 0;
+    if (!locked_ && errno == EWOULDBLOCK) {
+      lock_.reset();
+      throw InputError("another run is writing to {}", path_.string());
+    }
+    // The run before may have removed the file in between.
+  } while (fstat(lock_->get(), &status) == 0 && status.st_nlink == 0);
+  return locked_;
 }
 
 void OutputDirectory::remove_results() const {

@@ -12,12 +12,16 @@ std::string checkpoint_name(std::int64_t step);
 inline constexpr const char* series_name = "series.xmf";
 inline constexpr const char* history_name = "history.csv";
 inline constexpr const char* summary_name = "summary.json";
+inline constexpr const char* stop_name = "STOP";
 
 /// The directory of a run, as one rank looks after it. Only Footpoint's own files are touched.
 class OutputDirectory {
  public:
   /// Changes nothing.
   explicit OutputDirectory(std::filesystem::path path);
+  ~OutputDirectory();
+  OutputDirectory(const OutputDirectory&) = delete;
+  OutputDirectory& operator=(const OutputDirectory&) = delete;
 
   bool holds_results() const;
   /// Whether `file` is one of the results here.
@@ -26,7 +30,11 @@ class OutputDirectory {
   std::vector<std::int64_t> checkpoint_steps() const;
 
   /// Creates the directory and keeps other runs out of it for as long as this process lives.
-  void claim();
+  /// Returns false if its file system has no locks.
+  bool claim();
+
+  /// Whether there is a stop file, which this removes.
+  bool take_stop_request() const;
 
   void remove_results() const;
   /// Removes what was written after a checkpoint that had seen `snapshots` snapshots.
@@ -36,6 +44,7 @@ class OutputDirectory {
  private:
   std::filesystem::path path_;
   std::optional<Descriptor> lock_;
+  bool locked_ = false;
 };
 
 }  // namespace footpoint

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <cstring>
+#include <numeric>
 
 #include "io/atomic_file.hpp"
 
@@ -15,12 +16,25 @@ using hdf5::Handle;
 /// netCDF-4 lists variables and attributes in the order of their creation.
 constexpr unsigned tracked_order = H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED;
 
+/// Generous sizes, in bytes.
+constexpr std::uint64_t metadata = 1 << 16;
+constexpr std::uint64_t metadata_per_dataset = 1 << 12;
+
+/// Up to a million values or so, cut from the slowest dimension first.
+hdf5::Shape chunk_of(hdf5::Shape shape) {
+  hsize_t room = 1 << 20;
+  for (auto length = shape.rbegin(); length != shape.rend(); ++length) {
+    const hsize_t pieces = (*length + room - 1) / room;
+    *length = (*length + pieces - 1) / pieces;
+    room = std::max<hsize_t>(1, room / *length);
+  }
+  return shape;
+}
+
 /// Claims disk space before it is written. MPI-IO can lose the error of a full disk.
 void reserve(const std::filesystem::path& file, std::uint64_t bytes) {
-  constexpr std::uint64_t metadata = 1 << 16;
   const Descriptor descriptor(file, O_WRONLY | O_CREAT);
-  if (fallocate(descriptor.get(), FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(bytes + metadata)) !=
-          0 &&
+  if (fallocate(descriptor.get(), FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(bytes)) != 0 &&
       errno != EOPNOTSUPP && errno != ENOSYS) {
     throw RunError("{}", std::strerror(errno));
   }
@@ -28,11 +42,12 @@ void reserve(const std::filesystem::path& file, std::uint64_t bytes) {
 
 }  // namespace
 
-ParallelFile::ParallelFile(const Communicator& ranks, std::filesystem::path path)
-    : ranks_(ranks), path_(std::move(path)) {
+ParallelFile::ParallelFile(const Communicator& ranks, std::filesystem::path path,
+                           std::size_t text_bytes)
+    : ranks_(ranks), path_(std::move(path)), reserved_(metadata + text_bytes) {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   change([&] {
-    if (ranks_.is_root()) reserve(temporary_for(path_), 0);
+    if (ranks_.is_root()) reserve(temporary_for(path_), reserved_);
   });
   change([&] {
     const Handle access(H5Pcreate(H5P_FILE_ACCESS));
@@ -57,47 +72,83 @@ ParallelFile::~ParallelFile() {
 }
 
 hid_t ParallelFile::add_dataset(const std::string& name, const hdf5::Shape& shape,
-                                Precision precision) {
+                                Precision precision, int compression) {
+  // Data that does not compress grows a little, and its chunks move.
+  const std::uint64_t bytes =
+      std::accumulate(shape.begin(), shape.end(), bytes_per_value(precision), std::multiplies());
+  reserved_ += bytes + (compression > 0 ? bytes / 4 : 0) + metadata_per_dataset;
+  change([&] {
+    if (ranks_.is_root()) reserve(temporary_for(path_), reserved_);
+  });
   change([&] {
     const Handle links(H5Pcreate(H5P_LINK_CREATE));
     check(H5Pset_create_intermediate_group(links, 1));
     check(H5Pset_char_encoding(links, H5T_CSET_UTF8));
     const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
     check(H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY));
-    check(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
+    if (compression == 0) {
+      check(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
+    } else {
+      const hdf5::Shape chunk = chunk_of(shape);
+      check(H5Pset_chunk(creation, static_cast<int>(chunk.size()), chunk.data()));
+      check(H5Pset_shuffle(creation));
+      check(H5Pset_deflate(creation, compression));
+    }
     check(H5Pset_attr_creation_order(creation, tracked_order));
     check(H5Pset_obj_track_times(creation, false));
     const Handle space(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr));
-    const Handle& dataset = datasets_.emplace_back(H5Dcreate2(
-        file_, name.c_str(), hdf5::type_of(precision), space, links, creation, H5P_DEFAULT));
-    const std::uint64_t end = H5Dget_offset(dataset) + H5Dget_storage_size(dataset);
-    if (ranks_.is_root()) reserve(temporary_for(path_), end);
+    datasets_.emplace_back(H5Dcreate2(file_, name.c_str(), hdf5::type_of(precision), space, links,
+                                      creation, H5P_DEFAULT));
   });
   return datasets_.back();
 }
 
-void ParallelFile::write(hid_t dataset, const Block& block, const HostField& values) const {
+hid_t ParallelFile::add_values(const std::string& name, const std::vector<double>& values) {
+  const hid_t dataset = add_dataset(name, {values.size()}, Precision::float64);
   change([&] {
-    const hdf5::Selection cells(dataset, block.global_box(), block.grid.dimensions);
-    const Handle transfer(H5Pcreate(H5P_DATASET_XFER));
-    if (ranks_.size() > 1) check(H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE));
-    check(H5Dwrite(dataset, hdf5::type_of(values.precision()), cells.in_memory, cells.in_file,
-                   transfer, values.data()));
+    if (ranks_.is_root())
+      check(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
   });
+  return dataset;
 }
 
-void ParallelFile::write(hid_t dataset, const std::vector<double>& values) const {
-  change([&] {
-    if (!ranks_.is_root()) return;
-    check(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
-  });
+void ParallelFile::write(hid_t dataset, const Box& box, int dimensions,
+                         const HostField& values) const {
+  // MPI-IO counts in 32 bits, and its buffers grow with each write.
+  constexpr std::int64_t bytes_per_round = 1 << 28;
+  const int axis = dimensions - 1;
+  const auto layer_bytes = static_cast<std::int64_t>(box.with_range(axis, 0, 1).count() *
+                                                     bytes_per_value(values.precision()));
+  const std::int64_t layers =
+      std::max<std::int64_t>(1, bytes_per_round / std::max<std::int64_t>(1, layer_bytes));
+  const std::int64_t rounds = ranks_.reduced((box.extent(axis) + layers - 1) / layers, MPI_MAX);
+  for (std::int64_t round = 0; round < rounds; ++round) {
+    change([&] {
+      const auto done = [&](std::int64_t n) {
+        return static_cast<int>(std::min<std::int64_t>(n * layers, box.extent(axis)));
+      };
+      const Box part =
+          box.with_range(axis, box.lower[axis] + done(round), box.lower[axis] + done(round + 1));
+      const hdf5::Selection cells(dataset, part.count() > 0 ? part : Box{}, dimensions);
+      const Handle transfer(H5Pcreate(H5P_DATASET_XFER));
+      if (ranks_.size() > 1) check(H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE));
+      check(H5Dwrite(dataset, hdf5::type_of(values.precision()), cells.in_memory, cells.in_file,
+                     transfer,
+                     static_cast<const char*>(values.data()) + done(round) * layer_bytes));
+    });
+  }
 }
 
 void ParallelFile::finish() {
   change([&] { check(H5Fflush(file_, H5F_SCOPE_GLOBAL)); });
   datasets_.clear();
   change([&] { check(H5Fclose(file_.release())); });
-  ranks_.on_root([&] { publish(path_); });
+  ranks_.on_root([&] {
+    // This gives back the space that was claimed past the end.
+    std::filesystem::resize_file(temporary_for(path_),
+                                 std::filesystem::file_size(temporary_for(path_)));
+    publish(path_);
+  });
 }
 
 }  // namespace footpoint

@@ -9,11 +9,21 @@
 
 namespace footpoint {
 
+/// A snapshot or a checkpoint while it is written. Every method is collective.
+class FieldFile {
+ public:
+  virtual ~FieldFile() = default;
+  /// Writes the next field from this rank's cells, which it may overwrite.
+  virtual void add(const HostField& values) = 0;
+  virtual void finish() = 0;
+};
+
 /// An HDF5 file that all ranks write together. It takes its name only in `finish`, and is removed
 /// if that is not reached. Every method is collective, and fails on all ranks or on none.
 class ParallelFile {
  public:
-  ParallelFile(const Communicator& ranks, std::filesystem::path path);
+  /// `text_bytes` is the size of its long attributes.
+  ParallelFile(const Communicator& ranks, std::filesystem::path path, std::size_t text_bytes);
   ~ParallelFile();
   ParallelFile(const ParallelFile&) = delete;
   ParallelFile& operator=(const ParallelFile&) = delete;
@@ -40,19 +50,22 @@ class ParallelFile {
   }
 
   /// The dataset stays open as long as the file. Groups in its name are created.
-  hid_t add_dataset(const std::string& name, const hdf5::Shape& shape, Precision precision);
+  hid_t add_dataset(const std::string& name, const hdf5::Shape& shape, Precision precision,
+                    int compression = 0);
+  /// A list of coordinates, which the root writes.
+  hid_t add_values(const std::string& name, const std::vector<double>& values);
 
-  /// Each rank writes its block.
-  void write(hid_t dataset, const Block& block, const HostField& values) const;
-  /// The root writes it all.
-  void write(hid_t dataset, const std::vector<double>& values) const;
+  /// Each rank writes a box, which may be empty, from the start of `values`.
+  void write(hid_t dataset, const Box& box, int dimensions, const HostField& values) const;
 
   void finish();
 
  private:
   const Communicator& ranks_;
   std::filesystem::path path_;
+  std::uint64_t reserved_;        ///< bytes of disk
   mutable bool in_step_ = false;  ///< stays set when all ranks leave with one error
+
   hdf5::Handle file_;
   std::deque<hdf5::Handle> datasets_;
 };

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 #include <hdf5_hl.h>
 
+#include <algorithm>
 #include <pugixml.hpp>
 #include <sstream>
 
 #include "io/output_directory.hpp"
-#include "io/parallel_file.hpp"
 #include "support/text.hpp"
 
 namespace footpoint {
@@ -17,10 +17,36 @@ constexpr std::int64_t snapshot_version = 1;
 
 hid_t add_coordinate(ParallelFile& file, const std::string& name,
                      const std::vector<double>& values) {
-  const hid_t dataset = file.add_dataset(name, {values.size()}, Precision::float64);
-  file.write(dataset, values);
+  const hid_t dataset = file.add_values(name, values);
   file.change([&] { hdf5::check(H5DSset_scale(dataset, name.c_str())); });
   return dataset;
+}
+
+/// Moves a block's samples to the front of its values.
+void keep_samples(const Sampling& sampling, const Box& block, const HostField& field) {
+  const Box samples = sampling.within(block);
+  if (samples.count() == block.count()) return;
+  field.visit([&](auto values) {
+    for (std::int64_t n = 0; n < samples.count();) {
+      Index3 cell = samples.cell_numbered(n);
+      for (int axis = 0; axis < 3; ++axis)
+        cell[axis] = sampling.box.lower[axis] + cell[axis] * sampling.stride[axis];
+      std::int64_t from = block.number_of(cell);
+      for (int i = 0; i < samples.extent(0); ++i, from += sampling.stride[0])
+        values[n++] = values[from];
+    }
+  });
+}
+
+std::string units_of(const Deck& deck, const std::string& name) {
+  for (const TracerSpec& tracer : deck.tracers) {
+    if (tracer.name == name) return tracer.units;
+  }
+  const std::size_t axis = name.size() == 1 ? component_names.find(name) : 3;
+  if (axis >= 3) return deck.timeline.calendar.empty() ? "" : "s-1";
+  return deck.grid.axes[axis].is_length && deck.grid.axes[axis].attributes.contains("units")
+             ? "m s-1"
+             : "";
 }
 
 pugi::xml_node add_element(pugi::xml_node parent, const char* name,
@@ -42,54 +68,52 @@ void add_data(pugi::xml_node parent, const char* format, const std::string& shap
 
 }  // namespace
 
-std::vector<std::string> snapshot_variables(const Deck& deck) {
-  std::vector<std::string> names;
-  names.reserve(deck.tracers.size());
-  for (const TracerSpec& tracer : deck.tracers) names.push_back(tracer.name);
-  for (const auto& [name, horizon] : deck.output.lyapunov_exponents) names.push_back(name);
-  return names;
-}
-
-void write_snapshot(const Communicator& ranks, const std::filesystem::path& path, const Deck& deck,
-                    const Block& block, const SnapshotTime& when, const TracerReader& tracer) {
-  const Grid& grid = deck.grid;
-  ParallelFile file(ranks, path);
-  file.set_attribute(file.root(), "format", std::string(snapshot_format));
-  file.set_attribute(file.root(), "format_version", snapshot_version);
-  file.set_attribute(file.root(), "step", when.step);
-  file.set_attribute(file.root(), "deck", deck.resolved);
+SnapshotFile::SnapshotFile(const Communicator& ranks, const std::filesystem::path& path,
+                           const Deck& deck, const Block& block, const SnapshotTime& when)
+    : deck_(deck), block_(block), file_(ranks, path, deck.resolved.size()) {
+  file_.set_attribute(file_.root(), "format", std::string(snapshot_format));
+  file_.set_attribute(file_.root(), "format_version", snapshot_version);
+  file_.set_attribute(file_.root(), "step", when.step);
+  file_.set_attribute(file_.root(), "deck", deck.resolved);
 
   // ParaView loads no array unless time has both `axis` and `units`. The others must have no
   // `axis`: it takes X and Y for longitude and latitude, and wraps the grid round a sphere.
-  std::vector<hid_t> scales{add_coordinate(file, "time", {when.time})};
-  file.set_attribute(scales[0], "axis", std::string("T"));
-  file.set_attribute(scales[0], "units", std::string("1"));
-  for (int axis = grid.dimensions - 1; axis >= 0; --axis) {
-    std::vector<double> centres(grid.cells[axis]);
-    for (int n = 0; n < grid.cells[axis]; ++n) centres[n] = grid.centre(axis, n);
-    scales.push_back(add_coordinate(file, {axis_names[axis]}, centres));
+  scales_ = {add_coordinate(file_, "time", {when.time})};
+  file_.set_attribute(scales_[0], "axis", std::string("T"));
+  file_.set_attribute(scales_[0], "units", deck.timeline.units);
+  if (!deck.timeline.calendar.empty())
+    file_.set_attribute(scales_[0], "calendar", deck.timeline.calendar);
+  const Sampling& sampling = deck.output.sampling;
+  for (int axis = deck.grid.dimensions - 1; axis >= 0; --axis) {
+    std::vector<double> centres(sampling.counts()[axis]);
+    for (int n = 0; n < std::ssize(centres); ++n)
+      centres[n] = deck.grid.centre(axis, sampling.box.lower[axis] + n * sampling.stride[axis]);
+    scales_.push_back(add_coordinate(file_, {axis_names[axis]}, centres));
+    for (const auto& [name, text] : deck.grid.axes[axis].attributes)
+      file_.set_attribute(scales_.back(), name.c_str(), text);
   }
+}
 
-  hdf5::Shape shape = hdf5::shape_of(grid);
+void SnapshotFile::add(const HostField& values) {
+  const OutputSpec& output = deck_.output;
+  const std::string& name = output.fields.at(added_++);
+  hdf5::Shape shape = hdf5::shape_of(output.sampling.counts(), deck_.grid.dimensions);
   shape.insert(shape.begin(), 1);
-  const std::vector<std::string> names = snapshot_variables(deck);
-  for (std::size_t n = 0; n < names.size(); ++n) {
-    const bool is_tracer = n < deck.tracers.size();
-    const hid_t dataset = file.add_dataset(names[n], shape, deck.run.precision);
-    for (unsigned dimension = 0; dimension < scales.size(); ++dimension) {
-      file.change([&] { hdf5::check(H5DSattach_scale(dataset, scales[dimension], dimension)); });
-    }
-    if (is_tracer && !deck.tracers[n].units.empty())
-      file.set_attribute(dataset, "units", deck.tracers[n].units);
-    if (deck.solid || !is_tracer)
-      file.change([&] { hdf5::mark_nan_as_fill(dataset, deck.run.precision); });
-    file.write(dataset, block, tracer(static_cast<int>(n)));
+  const hid_t dataset = file_.add_dataset(name, shape, deck_.run.precision, output.compression);
+  for (unsigned dimension = 0; dimension < scales_.size(); ++dimension) {
+    file_.change([&] { hdf5::check(H5DSattach_scale(dataset, scales_[dimension], dimension)); });
   }
-  file.finish();
+  if (const std::string units = units_of(deck_, name); !units.empty())
+    file_.set_attribute(dataset, "units", units);
+  if (deck_.has_solids() || name.starts_with("ftle_")) {
+    file_.change([&] { hdf5::mark_nan_as_fill(dataset, deck_.run.precision); });
+  }
+  keep_samples(output.sampling, block_.global_box(), values);
+  file_.write(dataset, output.sampling.within(block_.global_box()), deck_.grid.dimensions, values);
 }
 
 std::string series_index(const Deck& deck, const std::vector<double>& times) {
-  const Grid& grid = deck.grid;
+  const Grid grid{deck.grid.dimensions, deck.output.sampling.counts()};
   const std::string shape = fmt::format("{} {} {}", grid.cells[2], grid.cells[1], grid.cells[0]);
   pugi::xml_document document;
   const pugi::xml_node domain =
@@ -110,7 +134,7 @@ std::string series_index(const Deck& deck, const std::vector<double>& times) {
                fmt::format("{}:/{}", file, axis_names[axis]));
     }
     if (grid.dimensions == 2) add_data(geometry, "XML", "1", Precision::float64, "0");
-    for (const std::string& name : snapshot_variables(deck)) {
+    for (const std::string& name : deck.output.fields) {
       add_data(add_element(state, "Attribute",
                            {{"Name", name}, {"AttributeType", "Scalar"}, {"Center", "Node"}}),
                "HDF", shape, deck.run.precision, fmt::format("{}:/{}", file, name));

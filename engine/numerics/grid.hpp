@@ -6,11 +6,12 @@ namespace footpoint {
 
 enum class Face : std::uint8_t { periodic, wall, open };
 
-/// The global grid. Values sit at cell centres; a 2D grid has one cell along z.
+/// The global grid. Values sit at cell centres; a 2D grid has one cell along z. Where cells differ
+/// in size, `spacing` is the nominal one that Metrics refers to.
 struct Grid {
   int dimensions = 3;
   Index3 cells{1, 1, 1};
-  Vec3<double> lower{0, 0, -0.5};
+
   Vec3<double> spacing{1, 1, 1};
   Face faces[3][2]{};
 
@@ -27,10 +28,6 @@ struct Grid {
     return dimensions == 2 ? in_plane : lesser(in_plane, spacing[2]);
   }
   double cell_volume() const { return spacing[0] * spacing[1] * spacing[2]; }
-
-  FOOTPOINT_INLINE double centre(int axis, double index) const {
-    return lower[axis] + (index + 0.5) * spacing[axis];
-  }
 
   /// The cell that a ghost index stands for: its periodic image, or else the cell at the edge.
   FOOTPOINT_INLINE int inside(int axis, int index) const {
@@ -54,10 +51,6 @@ struct Block {
 
   FOOTPOINT_INLINE Index3 global_cell(const Index3& cell) const {
     return {global_index(0, cell[0]), global_index(1, cell[1]), global_index(2, cell[2])};
-  }
-
-  FOOTPOINT_INLINE double centre(int axis, int local) const {
-    return grid.centre(axis, global_index(axis, local));
   }
 };
 

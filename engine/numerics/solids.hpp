@@ -33,7 +33,10 @@ class Walk {
 
   FOOTPOINT_INLINE Walk(const Device& device, const Solids& solids, const Index3& start,
                         const Motion& motion)
-      : device_(device), solids_(solids), start_(start), pieces_(motion.pieces()) {
+      : sampler_{device, motion.refinement},
+        solids_(solids),
+        start_(start),
+        pieces_(motion.pieces()) {
     for (int axis = 0; axis < Dimensions; ++axis) {
       travel_[axis] = static_cast<Real>(motion.travel[axis] / pieces_);
     }
@@ -69,7 +72,7 @@ class Walk {
 
   FOOTPOINT_INLINE Vec3<Real> move_at(const Place& place) const {
     return displacement<Dimensions>(
-        device_.template velocity_near<Dimensions>(start_, place.offset), travel_, drift_);
+        sampler_.template velocity_near<Dimensions>(start_, place.offset), travel_, drift_);
   }
 
   /// One axis at a time, so that it cannot slip between two solids that meet at a corner.
@@ -91,7 +94,7 @@ class Walk {
     return place;
   }
 
-  const Device& device_;
+  Sampler<Device> sampler_;
   const Solids& solids_;
   Index3 start_;
   int pieces_;

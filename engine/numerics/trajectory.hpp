@@ -1,6 +1,6 @@
 #pragma once
 
-#include "numerics/box.hpp"
+#include "numerics/refinement.hpp"
 
 namespace footpoint {
 
@@ -8,6 +8,7 @@ namespace footpoint {
 struct Motion {
   Vec3<double> travel;  ///< per axis, at a stored velocity of 1
   double drift = 0;     ///< along the last axis, from settling
+  Refinement refinement;
 
   /// Into how many pieces to cut any path so that none is over half a cell along any axis.
   FOOTPOINT_INLINE int pieces() const {

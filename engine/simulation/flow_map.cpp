@@ -10,8 +10,11 @@ namespace {
 /// Composes the map step by step:  D(x) ← offset(x) + D(x + offset(x)).
 class MapHooks final : public StepHooks {
  public:
-  MapHooks(const Simulation& simulation, int stages)
-      : domain_(simulation.domain()), solids_(simulation.solids()), stages_(stages) {}
+  MapHooks(const Simulation& simulation, const Deck& deck)
+      : domain_(simulation.domain()),
+        solids_(simulation.solids()),
+        refinement_(deck.refinement()),
+        stages_(deck.scheme.stages) {}
 
   bool before_advection(const Fields& tracers, const Step& /*step*/) override {
     const Grid& grid = domain_.grid();
@@ -30,8 +33,9 @@ class MapHooks final : public StepHooks {
   }
 
   void after_advection(const Fields& tracers, const Step& step) override {
-    domain_.backend.launch(AddDisplacement{map_in(tracers), solids_, {step.travel()}, stages_},
-                           domain_.layout.interior());
+    domain_.backend.launch(
+        AddDisplacement{map_in(tracers), solids_, {step.travel(), 0, refinement_}, stages_},
+        domain_.layout.interior());
   }
 
   Fields map_in(const Fields& tracers) const { return tracers.slice(0, domain_.grid().dimensions); }
@@ -39,6 +43,7 @@ class MapHooks final : public StepHooks {
  private:
   const Domain& domain_;
   Solids solids_;
+  Refinement refinement_;
   int stages_;
 };
 
@@ -65,16 +70,21 @@ Deck flow_map_deck(const Deck& deck, double time, double horizon) {
   return map;
 }
 
-HostField lyapunov_exponent(const Problem& problem, Plugin& plugin, double time, double horizon) {
+void lyapunov_exponent(const Problem& problem, Plugin& plugin, double time, double horizon,
+                       const HostField& values) {
   const Problem map(flow_map_deck(problem.deck(), time, horizon), problem.ranks());
   const auto simulation = Simulation::create(map, map.deck(), plugin);
   simulation->set_initial_state();
-  MapHooks hooks(*simulation, map.deck().scheme.stages);
+  MapHooks hooks(*simulation, map.deck());
   simulation->run_to_end(&hooks);
-  return simulation->derive([&](const Fields& tracers, void* buffer) {
-    return LyapunovExponent{hooks.map_in(tracers), simulation->solids(), map.block(),
-                            std::fabs(horizon), buffer};
-  });
+  const Fields& tracers = simulation->tracers_with_ghosts();
+  simulation->derive(
+      [&](void* buffer) {
+        return LyapunovExponent{hooks.map_in(tracers), simulation->solids(),
+                                map.block(),           simulation->domain().tables.metrics({}),
+                                std::fabs(horizon),    buffer};
+      },
+      values);
 }
 
 }  // namespace footpoint

@@ -9,6 +9,7 @@ namespace footpoint {
 Deck flow_map_deck(const Deck& deck, double time, double horizon);
 
 /// Collective. The finite-time Lyapunov exponent of that map, on this rank's cells.
-HostField lyapunov_exponent(const Problem& problem, Plugin& plugin, double time, double horizon);
+void lyapunov_exponent(const Problem& problem, Plugin& plugin, double time, double horizon,
+                       const HostField& values);
 
 }  // namespace footpoint

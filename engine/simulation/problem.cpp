@@ -1,11 +1,19 @@
 #include "simulation/problem.hpp"
 
-#include "io/solid_cells.hpp"
+#include "input/binding.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 #include "transport/transport.hpp"
 
 namespace footpoint {
+namespace {
+
+Partition share_of(const Geometry& grid, const Decomposition& decomposition,
+                   const Communicator& ranks) {
+  return {&grid, decomposition, decomposition.block(ranks.rank()), {}};
+}
+
+}  // namespace
 
 Deck load_deck(const Communicator& ranks, const std::filesystem::path& path,
                const std::vector<std::string>& overrides) {
@@ -14,7 +22,7 @@ Deck load_deck(const Communicator& ranks, const std::filesystem::path& path,
   text = ranks.broadcast(text);
   return ranks.together([&] {
     Deck deck = parse_deck(text, path, overrides);
-    for (const FileVariable& variable : file_variables(deck)) InputField(variable, deck.grid);
+    bind_files(deck);
     return deck;
   });
 }
@@ -22,14 +30,40 @@ Deck load_deck(const Communicator& ranks, const std::filesystem::path& path,
 Problem::Problem(Deck deck, const Communicator& ranks)
     : deck_(std::move(deck)),
       ranks_(ranks),
-      decomposition_(ranks.together([&] { return Decomposition(deck_.grid, ranks.size()); })),
-      block_(decomposition_.block(ranks.rank())),
-      solid_(ranks.together([&] { return solid_cells(deck_, block_); })),
-      velocity_(deck_, ranks, block_, solid_),
+      velocity_partition_(share_of(
+          deck_.velocity_grid,
+          ranks.together([&] { return Decomposition(deck_.velocity_grid, ranks.size()); }), ranks)),
+      partition_(
+          share_of(deck_.grid, velocity_partition_.decomposition.refined(deck_.grid), ranks)),
+      solids_(ranks.together([&] { return HostSolids(deck_, block()); })),
+      velocity_(deck_, ranks, velocity_partition_.block, solids_),
       planner_(deck_, velocity_),
-      reach_(planner_.reach()),
-      layout_(
-          ranks.together([&] { return make_layout(block_, Transport::halo_for(reach_, deck_)); })) {
+      reach_(planner_.reach()) {
+  deck_.has_land = ranks.any(solids_.land.any());
+  const Index3 halo = Transport::halo_for(reach_, deck_);
+  Index3 velocity_halo = halo;
+  for (int axis = 0; axis < 3; ++axis) {
+    const int factor = deck_.grid_spec.refine[axis];
+    if (factor > 1) velocity_halo[axis] = (halo[axis] + factor - 1) / factor + 1;
+  }
+  ranks.together([&] {
+    partition_.layout = make_layout(block(), halo);
+    velocity_partition_.layout = make_layout(velocity_partition_.block, velocity_halo);
+  });
+  if (deck_.grid.spherical) note_polar_rows();
+}
+
+void Problem::note_polar_rows() {
+  constexpr double narrow = 0.25;
+  const Peaks peaks = velocity_.first_peaks();
+  const int row = peaks[0].cell[1];
+  const double ring = deck_.velocity_grid.slices[1][row].ring;
+  if (fastest_axis(peaks) != 0 || peaks[0].bound == 0 || ring > narrow) return;
+  deck_.notes.push_back(
+      fmt::format("the step is limited near a pole: cells at latitude {:.4g} are {:.2g} times "
+                  "narrower than at the equator; "
+                  "grid.crop = {{ y = [-75, 75] }} leaves such rows out",
+                  deck_.velocity_grid.centre(1, row), 1 / ring));
 }
 
 double Problem::next_output(double time) const {
@@ -43,12 +77,13 @@ double Problem::next_output(double time) const {
 
 std::string Problem::describe() const {
   const int dimensions = deck_.grid.dimensions;
-  const std::string split = ranks_.size() == 1
-                                ? "1 rank"
-                                : fmt::format("{} ranks ({})", ranks_.size(),
-                                              describe_shape(decomposition_.parts(), dimensions));
+  const std::string split =
+      ranks_.size() == 1
+          ? "1 rank"
+          : fmt::format("{} ranks ({})", ranks_.size(),
+                        describe_shape(partition_.decomposition.parts(), dimensions));
   return fmt::format("{} cells on {}, halo {}", describe_shape(deck_.grid.cells, dimensions), split,
-                     describe_shape(layout_.halo, dimensions));
+                     describe_shape(layout().halo, dimensions));
 }
 
 }  // namespace footpoint

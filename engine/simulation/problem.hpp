@@ -1,11 +1,11 @@
 #pragma once
 
-#include "domain/decomposition.hpp"
+#include "domain/domain.hpp"
 #include "transport/step_planner.hpp"
 
 namespace footpoint {
 
-/// Collective. The root reads the file, and every rank parses it.
+/// Collective. The root reads the file, and every rank parses it and binds it to its files.
 Deck load_deck(const Communicator& ranks, const std::filesystem::path& path,
                const std::vector<std::string>& overrides);
 
@@ -19,13 +19,14 @@ class Problem {
 
   const Deck& deck() const { return deck_; }
   const Communicator& ranks() const { return ranks_; }
-  const Decomposition& decomposition() const { return decomposition_; }
-  const Block& block() const { return block_; }
-  const CellTest& solid() const { return solid_; }
+  const Partition& partition() const { return partition_; }
+  const Partition& velocity_partition() const { return velocity_partition_; }
+  const Block& block() const { return partition_.block; }
+  const HostSolids& solids() const { return solids_; }
   const VelocityModel& velocity() const { return velocity_; }
   const StepPlanner& planner() const { return planner_; }
   const Vec3<double>& reach() const { return reach_; }
-  const Layout& layout() const { return layout_; }
+  const Layout& layout() const { return partition_.layout; }
 
   /// The first time after `time` at which a snapshot is due.
   double next_output(double time) const;
@@ -34,15 +35,16 @@ class Problem {
   std::string describe() const;
 
  private:
+  void note_polar_rows();
+
   Deck deck_;
   const Communicator& ranks_;
-  Decomposition decomposition_;
-  Block block_;
-  CellTest solid_;
+  Partition velocity_partition_;
+  Partition partition_;
+  HostSolids solids_;
   VelocityModel velocity_;
   StepPlanner planner_;
   Vec3<double> reach_;
-  Layout layout_;
 };
 
 }  // namespace footpoint

@@ -3,10 +3,16 @@
 #include <fstream>
 
 #include "domain/halo_exchange.hpp"
+#include "io/background_writer.hpp"
 #include "simulation/flow_map.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 #include "transport/transport.hpp"
+#include "velocity/device_records.hpp"
+
+#if __has_include(<mpi-ext.h>)
+#include <mpi-ext.h>
+#endif
 
 namespace footpoint {
 namespace {
@@ -32,6 +38,14 @@ double available_host_bytes() {
     }
   }
   return bytes;
+}
+
+bool mpi_takes_cuda_memory() {
+#if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
+  return MPIX_Query_cuda_support() == 1;
+#else
+  return false;
+#endif
 }
 
 void require_fit(const Problem& problem, double needed, double available,
@@ -85,19 +99,30 @@ MemoryNeed memory_needed(const Problem& problem, const Deck& deck, const Plugin&
   const Layout& layout = problem.layout();
   const auto value = static_cast<double>(bytes_per_value(deck.run.precision));
   const auto tracers = static_cast<double>(deck.tracers.size());
-  const double halo =
-      value * tracers *
-      static_cast<double>(HaloExchange::buffer_values(problem.decomposition(), layout));
-  const double per_cell =
-      value * (Transport::field_count(deck) + problem.velocity().stored_components() +
-               (deck.solid ? 1 : 0) + (deck.has_density() ? 1 : 0)) +
+  const auto halo_of = [&](const Partition& part, double fields) {
+    return value * fields *
+           static_cast<double>(HaloExchange::buffer_values(part.decomposition, part.layout));
+  };
+  const Partition& coarse = problem.velocity_partition();
+  const int stored = problem.velocity().stored_components();
+  const double halo = halo_of(problem.partition(), tracers) + halo_of(coarse, stored);
+  const double per_cell = value * (Transport::field_count(deck) + (deck.has_solids() ? 1 : 0) +
+                                   (deck.has_density() ? 1 : 0));
+  const double per_velocity_cell =
+      value * (DeviceRecords::field_count(problem.velocity()) +
+               (deck.has_land && deck.refinement().any() ? 1 : 0)) +
       plugin.traits(deck.run.precision, deck.grid.dimensions).velocity_bytes_per_cell;
-  MemoryNeed need{per_cell * static_cast<double>(layout.size) + halo,
-                  value * static_cast<double>(layout.interior().count()) + 2 * halo};
+  const auto velocity_cells = static_cast<double>(coarse.layout.size);
+  MemoryNeed need{
+      per_cell * static_cast<double>(layout.size) + per_velocity_cell * velocity_cells + halo,
+      value * (static_cast<double>(layout.interior().count()) *
+                   (1 + BackgroundWriter::buffers_for(deck, problem.partition())) +
+               stored * velocity_cells) +
+          2 * halo};
   if (!deck.output.lyapunov_exponents.empty()) {
-    // A flow map is a simulation of its own, and its result is kept while it is written.
+    // A flow map is a simulation of its own.
     const MemoryNeed map = memory_needed(problem, flow_map_deck(deck, 0, 1), plugin);
-    need = {need.device + map.device, need.host + 2 * map.host};
+    need = {need.device + map.device, need.host + value * stored * velocity_cells};
   }
   return need;
 }
@@ -120,10 +145,14 @@ void require_room(const Problem& problem, const std::vector<Tenant>& tenants) {
     }
     ranks.together([&] {
       const Deck& deck = tenant.deck;
+      if (deck.run.gpu_aware_mpi && !device.identity.empty() && !mpi_takes_cuda_memory()) {
+        throw InputError("{}: this MPI library does not report support for CUDA",
+                         deck.origin("run.gpu_aware_mpi"));
+      }
       const int limit =
           backend.plugin->traits(deck.run.precision, deck.grid.dimensions).longest_side;
       for (int axis = 0; axis < 3; ++axis) {
-        const int side = problem.layout().padded().extent(axis);
+        const int side = problem.velocity_partition().layout.padded().extent(axis);
         if (side <= limit) continue;
         throw InputError(
             "{} holds at most {} cells along an axis on each rank, ghost cells "

@@ -5,6 +5,7 @@
 #include "io/checkpoint.hpp"
 #include "simulation/flow_map.hpp"
 #include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace footpoint {
 namespace {
@@ -42,15 +43,23 @@ Results::Results(const Problem& problem, Plugin& plugin, Start start, Reporter& 
           path_.string());
     }
     for (const FileVariable& input : file_variables(deck_)) {
-      if (!directory_.owns(input.file)) continue;
-      throw InputError(
-          "{}: this run would replace its own input, {}; choose another output.directory",
-          input.origin, input.file.string());
+      for (const Record& record : input.records) {
+        if (!directory_.owns(record.file)) continue;
+        throw InputError(
+            "{}: this run would replace its own input, {}; choose another output.directory",
+            input.origin, record.file.string());
+      }
     }
   });
 }
 
-std::optional<RunState> Results::restore(Simulation& simulation) {
+void Results::attach(Simulation& simulation) {
+  simulation_ = &simulation;
+  writer_ = std::make_unique<BackgroundWriter>(
+      simulation.domain(), BackgroundWriter::buffers_for(deck_, problem_.partition()));
+}
+
+std::optional<RunState> Results::restore() {
   if (start_ != Start::resume) return std::nullopt;
   std::vector<std::int64_t> steps;
   ranks_.on_root([&] { steps = directory_.checkpoint_steps(); });
@@ -63,7 +72,7 @@ std::optional<RunState> Results::restore(Simulation& simulation) {
   for (const std::int64_t step : steps) {
     const std::filesystem::path file = path_ / checkpoint_name(step);
     try {
-      RunState state = restore_from(file, simulation);
+      RunState state = restore_from(file);
       reporter_.note(fmt::format("resuming from {} at t = {:.6g}", file.string(),
                                  deck_.time.physical(state.clock.time)));
       return state;
@@ -77,33 +86,42 @@ std::optional<RunState> Results::restore(Simulation& simulation) {
       fmt::format("every checkpoint in {} is damaged; --overwrite starts afresh", path_.string()));
 }
 
-RunState Results::restore_from(const std::filesystem::path& file, Simulation& simulation) const {
+RunState Results::restore_from(const std::filesystem::path& file) const {
   const CheckpointReader checkpoint(ranks_, file);
   RunState state = ranks_.together([&] {
-    const auto differences = physical_differences(parse_deck(checkpoint.deck(), file), deck_);
+    const auto differences =
+        physical_differences(parse_deck(checkpoint.deck(), file), parse_deck(deck_.resolved, file));
     if (!differences.empty()) {
       throw InputError("cannot resume from {}: the deck differs in {}", file.string(),
                        fmt::join(differences, ", "));
     }
     RunState stored = parse_run_state(checkpoint.state());
+    if (!stored.inputs.empty() && stored.inputs != fingerprint_of_inputs(deck_)) {
+      throw InputError(
+          "cannot resume from {}: the velocity's files now have another grid, first record or "
+          "period",
+          file.string());
+    }
     if (stored.clock.time > deck_.time.duration) {
       throw InputError("cannot resume from {}: it is at t = {}, past time.end = {}", file.string(),
                        deck_.time.physical(stored.clock.time), deck_.time.end);
     }
     return stored;
   });
-  for (std::size_t n = 0; n < deck_.tracers.size(); ++n) {
-    simulation.write(static_cast<int>(n), [&](HostField& values) {
-      checkpoint.read(deck_.tracers[n].name, problem_.block(), values);
-    });
+  const HostField values = simulation_->domain().host_field();
+  for (int n = 0; n < std::ssize(deck_.tracers); ++n) {
+    checkpoint.read(deck_.tracers[n].name, problem_.block(), values);
+    simulation_->write(n, values);
   }
-  simulation.transport().restore_ledgers(state.ledgers);
+  simulation_->transport().restore_ledgers(state.ledgers);
   return state;
 }
 
 void Results::open(const RunState& state) {
   ranks_.on_root([&] {
-    directory_.claim();
+    if (!directory_.claim())
+      reporter_.note("this file system has no locks, so nothing keeps a second run out of " +
+                     path_.string());
     if (state.snapshot_times.empty()) {
       directory_.remove_results();
     } else {
@@ -114,67 +132,98 @@ void Results::open(const RunState& state) {
   });
 }
 
-void Results::add_history_row(Simulation& simulation, const RunState& state) {
+void Results::on_root(std::function<void()> job, std::string note) {
+  writer_->queue([job = std::move(job)](const Communicator& ranks) { ranks.on_root(job); },
+                 std::move(note));
+}
+
+void Results::add_history_row(const RunState& state) {
   std::vector<double> row{deck_.time.physical(state.clock.time),
                           deck_.time.direction() * state.last_dt, state.largest_cfl};
-  for (std::size_t n = 0; n < deck_.tracers.size(); ++n) {
-    const TracerSummary summary = simulation.transport().summarise(static_cast<int>(n));
-    const Ledger& ledger = simulation.transport().keeper(static_cast<int>(n)).ledger;
+  const std::vector<TracerSummary> summaries = simulation_->transport().summarise();
+  for (int n = 0; n < std::ssize(summaries); ++n) {
+    const TracerSummary& summary = summaries[n];
+    const Ledger& ledger = simulation_->transport().keeper(n).ledger;
     row.insert(row.end(),
                {summary.mass, summary.minimum, summary.maximum, ledger.source, ledger.decay,
                 ledger.open, ledger.correction, ledger.advection(summary.mass)});
   }
-  ranks_.on_root([&] { history_->add(state.clock.step, row); });
+  on_root([this, step = state.clock.step, row = std::move(row)] { history_->add(step, row); });
 }
 
-void Results::write_snapshot(Simulation& simulation, const RunState& state) {
+void Results::fetch(const std::string& field, const Clock& clock, const HostField& values) {
+  for (int n = 0; n < std::ssize(deck_.tracers); ++n) {
+    if (deck_.tracers[n].name == field) return simulation_->read(n, values, true);
+  }
+  for (const auto& [name, horizon] : deck_.output.lyapunov_exponents) {
+    if (name == field) return lyapunov_exponent(problem_, plugin_, clock.time, horizon, values);
+  }
+  simulation_->read_velocity(static_cast<int>(component_names.find(field)), clock, values);
+}
+
+void Results::write_snapshot(const RunState& state) {
   const Clock& clock = state.clock;
   const std::filesystem::path file = path_ / snapshot_name(state.snapshot_times.size());
-  const double time = deck_.time.physical(clock.time);
-  std::optional<HostField> exponent;
-  footpoint::write_snapshot(
-      ranks_, file, deck_, problem_.block(), {clock.step, time}, [&](int n) -> const HostField& {
-        const int derived = n - static_cast<int>(deck_.tracers.size());
-        if (derived < 0) return simulation.read(n, true);
-        exponent.reset();
-        return exponent.emplace(lyapunov_exponent(problem_, plugin_, clock.time,
-                                                  deck_.output.lyapunov_exponents[derived].second));
-      });
-  std::vector<double> times = state.snapshot_times;
-  times.push_back(clock.time);
-  ranks_.on_root([&] {
-    write_text_file(path_ / series_name, series_index(deck_, times));
-    history_->flush();
-  });
-  reporter_.note(fmt::format("step {}, t = {:.6g}: wrote {}", clock.step, time, file.string()));
+  const SnapshotTime when{clock.step, deck_.time.physical(clock.time)};
+  const std::vector<std::string>& fields = deck_.output.fields;
+  writer_->write(
+      [this, file, when](const Communicator& ranks) {
+        return std::make_unique<SnapshotFile>(ranks, file, deck_, problem_.block(), when);
+      },
+      static_cast<int>(fields.size()),
+      [&](int n, const HostField& values) { fetch(fields[n], clock, values); });
 
-  for (std::size_t n = 0; n < deck_.tracers.size(); ++n) {
+  std::string note =
+      fmt::format("step {}, t = {:.6g}: wrote {}", when.step, when.time, file.string());
+  for (int n = 0; n < std::ssize(deck_.tracers); ++n) {
     const TracerSpec& tracer = deck_.tracers[n];
     if (!tracer.exact) continue;
-    const Norms error = simulation.error(static_cast<int>(n), *tracer.exact, clock.time);
-    errors_[tracer.name] = error;
-    reporter_.note(fmt::format("  error of {}: L1 {:.3e}, L2 {:.3e}, max {:.3e}", tracer.name,
-                               error.l1, error.l2, error.max));
+    const Norms error = errors_[tracer.name] = simulation_->error(n, *tracer.exact, clock.time);
+    note += fmt::format("\n  error of {}: L1 {:.3e}, L2 {:.3e}, max {:.3e}", tracer.name, error.l1,
+                        error.l2, error.max);
   }
+  std::vector<double> times = state.snapshot_times;
+  times.push_back(clock.time);
+  on_root(
+      [this, times = std::move(times)] {
+        write_text_file(path_ / series_name, series_index(deck_, times));
+        history_->flush();
+      },
+      std::move(note));
 }
 
-void Results::write_checkpoint(Simulation& simulation, RunState state) {
+void Results::write_checkpoint(RunState state) {
+  state.inputs = fingerprint_of_inputs(deck_);
   state.ledgers.clear();
-  for (std::size_t n = 0; n < deck_.tracers.size(); ++n)
-    state.ledgers.push_back(simulation.transport().keeper(static_cast<int>(n)).ledger);
-  const double time = deck_.time.physical(state.clock.time);
-  const Clock& clock = state.clock;
-  const std::filesystem::path file = path_ / checkpoint_name(clock.step);
-  ranks_.on_root([&] { history_->flush(); });
-  footpoint::write_checkpoint(ranks_, file, deck_, problem_.block(), {clock.step, time},
-                              serialise(state),
-                              [&](int n) -> const HostField& { return simulation.read(n); });
-  ranks_.on_root([&] { directory_.keep_newest_checkpoints(checkpoints_kept); });
-  reporter_.note(fmt::format("step {}, t = {:.6g}: wrote {}", clock.step, time, file.string()));
+  const auto tracers = static_cast<int>(deck_.tracers.size());
+  for (int n = 0; n < tracers; ++n)
+    state.ledgers.push_back(simulation_->transport().keeper(n).ledger);
+  const SnapshotTime when{state.clock.step, deck_.time.physical(state.clock.time)};
+  const std::filesystem::path file = path_ / checkpoint_name(when.step);
+  on_root([this] { history_->flush(); });
+  writer_->write(
+      [this, file, when, text = serialise(state)](const Communicator& ranks) {
+        return std::make_unique<CheckpointFile>(ranks, file, deck_, problem_.block(), when, text);
+      },
+      tracers, [&](int n, const HostField& values) { simulation_->read(n, values); });
+  on_root([this] { directory_.keep_newest_checkpoints(checkpoints_kept); },
+          fmt::format("step {}, t = {:.6g}: wrote {}", when.step, when.time, file.string()));
 }
 
 void Results::write_summary(const std::string& json) {
   ranks_.on_root([&] { write_text_file(path_ / summary_name, json); });
+}
+
+Results::News Results::poll() {
+  for (const std::string& note : writer_->collect()) reporter_.note(note);
+  return {writer_->has_failed(), ranks_.is_root() && directory_.take_stop_request()};
+}
+
+void Results::finish() {
+  on_root([this] { history_->flush(); });
+  writer_->wait();
+  for (const std::string& note : writer_->collect()) reporter_.note(note);
+  writer_->throw_if_failed();
 }
 
 }  // namespace footpoint

@@ -1,8 +1,10 @@
 #include "simulation/run.hpp"
 
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "simulation/resources.hpp"
+#include "simulation/results.hpp"
 #include "simulation/stopwatch.hpp"
 #include "support/errors.hpp"
 
@@ -13,8 +15,9 @@ namespace {
 class Run {
  public:
   Run(const Deck& deck, Start start, const Communicator& ranks, PluginLoader& loader,
-      Reporter& reporter)
+      Reporter& reporter, const std::atomic<int>& signal)
       : reporter_(reporter),
+        signal_(signal),
         backend_(choose_backend(loader, ranks, deck.run.backend, deck.run.backend_origin)),
         problem_(deck, ranks),
         deck_(problem_.deck()),
@@ -24,19 +27,25 @@ class Run {
     reporter_.note("grid: " + problem_.describe());
     for (const std::string& note : deck_.notes) reporter_.note(note);
     simulation_ = Simulation::create(problem_, deck_, *backend_.plugin);
+    results_.attach(*simulation_);
   }
 
   void execute() {
     begin();
     watch_.switch_to("stepping");
-    while (!finished() && !stopping()) take_step();
+    try {
+      while (!finished() && !stopping()) take_step();
+    } catch (const SharedError&) {
+      results_.finish();
+      throw;
+    }
     simulation_->check();
     watch_.switch_to("output");
     // A stop is off the schedule: it is written but not recorded, so a resumed run replaces it.
-    if (state_.history_step != state_.clock.step) results_.add_history_row(*simulation_, state_);
-    if (state_.snapshot_times.back() != state_.clock.time)
-      results_.write_snapshot(*simulation_, state_);
+    if (state_.history_step != state_.clock.step) results_.add_history_row(state_);
+    if (state_.snapshot_times.back() != state_.clock.time) results_.write_snapshot(state_);
     if (checkpoint_step_ != state_.clock.step) checkpoint();
+    results_.finish();
     summarise();
   }
 
@@ -45,7 +54,7 @@ class Run {
   static constexpr double poll_interval = 0.2;
 
   void begin() {
-    if (auto restored = results_.restore(*simulation_)) {
+    if (auto restored = results_.restore()) {
       state_ = std::move(*restored);
       checkpoint_step_ = state_.clock.step;
     } else {
@@ -54,7 +63,7 @@ class Run {
     first_ = state_.clock;
     // A velocity that cannot be followed should stop the run before earlier results are removed.
     if (Clock trial = first_; !finished())
-      problem_.planner().next(trial, problem_.next_output(trial.time));
+      simulation_->plan(trial, problem_.next_output(trial.time));
     watch_.switch_to("output");
     results_.open(state_);
     if (state_.snapshot_times.empty()) {
@@ -65,14 +74,29 @@ class Run {
 
   bool finished() const { return state_.clock.time >= deck_.time.duration; }
 
-  bool stopping() const { return out_of_time_ || steps_taken() == deck_.run.max_steps; }
+  bool stopping() {
+    if (steps_taken() == deck_.run.max_steps) stop_reason_ = "max_steps";
+    return !stop_reason_.empty();
+  }
+
+  /// A record that turns out to be bad ends the run, but costs none of the steps before it.
+  Step plan(double target) {
+    try {
+      return simulation_->plan(state_.clock, target);
+    } catch (const SharedError& error) {
+      if (error.status() != exit_bad_input || checkpoint_step_ == state_.clock.step) throw;
+      simulation_->check();
+      checkpoint();
+      throw;
+    }
+  }
 
   std::int64_t steps_taken() const { return state_.clock.step - first_.step; }
 
   void take_step() {
     Clock& clock = state_.clock;
     const double target = problem_.next_output(clock.time);
-    const Step step = problem_.planner().next(clock, target);
+    const Step step = plan(target);
     simulation_->advance(clock, step);
     clock.advance(step);
     report_mass_rules();
@@ -113,15 +137,24 @@ class Run {
 
   /// Agrees on what depends on the wall clock. Returns whether a checkpoint is due.
   bool poll() {
-    double seconds[] = {watch_.elapsed(), watch_.elapsed() - checkpointed_at_,
-                        watch_.seconds().at("stepping")};
-    problem_.ranks().reduce(std::span<double>(seconds), MPI_MAX);
-    const auto [elapsed, since_checkpoint, stepping] = seconds;
+    const Results::News news = results_.poll();
+    double agreed[] = {watch_.elapsed(),
+                       watch_.elapsed() - checkpointed_at_,
+                       watch_.seconds().at("stepping"),
+                       static_cast<double>(signal_),
+                       news.stop_requested ? 1.0 : 0.0,
+                       news.failed ? 1.0 : 0.0};
+    problem_.ranks().reduce(std::span<double>(agreed), MPI_MAX);
+    const auto [elapsed, since_checkpoint, stepping, signal, stop_file, failed] = agreed;
+    if (failed > 0) results_.finish();
     const auto steps = static_cast<double>(steps_taken());
     next_poll_ = steps_taken() +
                  static_cast<std::int64_t>(std::clamp<double>(poll_interval * steps / stepping, 1,
                                                               FaultMonitor::most_steps_unchecked));
-    out_of_time_ = elapsed >= 60 * deck_.run.max_minutes.value_or(HUGE_VAL);
+    if (elapsed >= 60 * deck_.run.max_minutes.value_or(HUGE_VAL)) stop_reason_ = "max_minutes";
+    if (signal > 0)
+      stop_reason_ = signal == SIGUSR1 ? "SIGUSR1" : signal == SIGINT ? "SIGINT" : "SIGTERM";
+    if (stop_file > 0) stop_reason_ = "stop file";
 
     const Clock& clock = state_.clock;
     const double running = elapsed - watch_.seconds().at("start_up");
@@ -137,18 +170,18 @@ class Run {
   }
 
   void add_history_row() {
-    results_.add_history_row(*simulation_, state_);
+    results_.add_history_row(state_);
     state_.history_step = state_.clock.step;
     state_.largest_cfl = 0;
   }
 
   void snapshot() {
-    watch_.during("output", [&] { results_.write_snapshot(*simulation_, state_); });
+    watch_.during("output", [&] { results_.write_snapshot(state_); });
     state_.snapshot_times.push_back(state_.clock.time);
   }
 
   void checkpoint() {
-    watch_.during("checkpoints", [&] { results_.write_checkpoint(*simulation_, state_); });
+    watch_.during("checkpoints", [&] { results_.write_checkpoint(state_); });
     checkpoint_step_ = state_.clock.step;
     checkpointed_at_ = watch_.elapsed();
   }
@@ -172,29 +205,31 @@ class Run {
         {"memory",
          {{"device_bytes", std::llround(ranks.reduced(memory.device, MPI_SUM))},
           {"host_bytes", std::llround(ranks.reduced(memory.host, MPI_SUM))}}}};
+    if (!finished()) summary["stop_reason"] = stop_reason_;
     for (const auto& [name, error] : results_.errors()) {
       summary["errors"][name] = {{"l1", error.l1}, {"l2", error.l2}, {"max", error.max}};
     }
     results_.write_summary(summary.dump(2) + '\n');
-    reporter_.note(
-        fmt::format("{} at step {}, t = {:.6g}, in {:.3g} s; {:.3g} cell updates a second{}",
-                    status, state_.clock.step, physical_time(), watch_.elapsed(),
-                    rate(seconds["stepping"]), finished() ? "" : "; continue with --resume"));
+    reporter_.note(fmt::format(
+        "{} at step {}, t = {:.6g}, in {:.3g} s; {:.3g} cell updates a second{}", status,
+        state_.clock.step, physical_time(), watch_.elapsed(), rate(seconds["stepping"]),
+        finished() ? "" : fmt::format(" ({}); continue with --resume", stop_reason_)));
   }
 
   Stopwatch watch_{"start_up"};
   Reporter& reporter_;
+  const std::atomic<int>& signal_;
   BackendChoice backend_;
   Problem problem_;
   const Deck& deck_;
-  Results results_;
   std::unique_ptr<Simulation> simulation_;
+  Results results_;
   RunState state_;
   Clock first_;  ///< where this job started
   std::int64_t next_poll_ = 1;
   std::int64_t checkpoint_step_ = -1;
   double checkpointed_at_ = 0;
-  bool out_of_time_ = false;
+  std::string stop_reason_;
   std::optional<std::pair<bool, bool>> verdict_;
   std::size_t verdicts_reported_ = 0;
 };
@@ -202,8 +237,8 @@ class Run {
 }  // namespace
 
 void run_deck(const Deck& deck, Start start, const Communicator& ranks, PluginLoader& loader,
-              Reporter& reporter) {
-  Run(deck, start, ranks, loader, reporter).execute();
+              Reporter& reporter, const std::atomic<int>& signal) {
+  Run(deck, start, ranks, loader, reporter, signal).execute();
 }
 
 }  // namespace footpoint

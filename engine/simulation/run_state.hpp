@@ -13,6 +13,7 @@ struct RunState {
   std::int64_t history_step = -1;      ///< of the last scheduled row
   double last_dt = 0;
   double largest_cfl = 0;  ///< since that row
+  std::string inputs;      ///< see fingerprint_of_inputs; may be empty
 };
 
 /// JSON, in which every number survives exactly.

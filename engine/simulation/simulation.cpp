@@ -18,14 +18,14 @@ Simulation::Simulation(const Problem& problem, const Deck& deck, Plugin& plugin)
     : problem_(problem),
       deck_(deck),
       backend_(plugin.create(deck.run.precision, problem.ranks().rank_on_node())),
-      domain_{problem.ranks(),         *backend_,       deck.run.precision,
-              problem.decomposition(), problem.block(), problem.layout()},
-      host_(domain_.host_field()),
+      domain_(problem.partition(), problem.ranks(), *backend_, deck.run.precision,
+              deck.run.gpu_aware_mpi),
+
       halo_(domain_, static_cast<int>(deck.tracers.size())),
-      faults_(domain_, names_of(deck.tracers)),
-      obstacles_(domain_, deck.solid.has_value()),
+      faults_(domain_, deck.velocity_grid, names_of(deck.tracers)),
+      obstacles_(domain_, deck.has_solids()),
       transport_(domain_, deck, halo_, solids()),
-      velocity_(domain_, problem.velocity(), deck, solids(),
+      velocity_(problem.velocity_partition(), domain_, problem.velocity(), deck, solids(),
                 plugin.traits(deck.run.precision, deck.grid.dimensions).velocity_level > 0) {}
 
 std::unique_ptr<Simulation> Simulation::create(const Problem& problem, const Deck& deck,
@@ -33,34 +33,45 @@ std::unique_ptr<Simulation> Simulation::create(const Problem& problem, const Dec
   // Allocation can fail on one rank alone, so the constructor makes no collective call.
   auto made = problem.ranks().together(
       [&] { return std::unique_ptr<Simulation>(new Simulation(problem, deck, plugin)); });
-  if (deck.solid) {
-    made->load(*deck.solid, made->obstacles_.field(), [](const Index3&) { return true; });
-    made->obstacles_.mark(made->halo_, made->transport_.scratch());
+  const Obstacles& obstacles = made->obstacles_;
+  const Fields& scratch = made->transport_.scratch();
+  if (deck.has_land || (deck.solid && deck.solid->stored)) {
+    obstacles.set([&](const Index3& cell) { return problem.solids().contain(cell); }, scratch);
+  } else if (deck.solid) {
+    made->load(*deck.solid, obstacles.field());
   }
-  for (int axis = 0; axis < deck.grid.dimensions; ++axis) {
-    if (!deck.velocity[axis].stored) continue;
-    made->load(deck.velocity[axis], made->velocity_.stored(axis), problem.solid());
-    made->halo_.fill(made->velocity_.stored(axis));
+  if (deck.has_solids()) obstacles.mark(made->halo_, scratch);
+  made->velocity_.mark_land(problem.solids().land);
+  for (int n = 0; n < std::ssize(deck.tracers); ++n) {
+    if (deck.tracers[n].source.stored)
+      made->load(deck.tracers[n].source, made->transport_.source(n));
   }
   return made;
 }
 
-void Simulation::load(const FieldSpec& spec, const Fields& field, const CellTest& may_be_missing) {
+void Simulation::load(const FieldSpec& spec, const Fields& field) {
   if (!spec.stored) return DeviceFormulas(domain_, {spec.expression}).evaluate(0, field);
-  domain_.ranks.together([&] { read_block(*spec.stored, domain_.block, may_be_missing, host_); });
-  domain_.upload(host_, transport_.scratch(), field);
+  const HostField host = domain_.host_field();
+  domain_.ranks.together(
+      [&] { read_block(deck_, *spec.stored, domain_.block, problem_.solids(), &host); });
+  domain_.upload(host, transport_.scratch(), field);
+}
+
+Step Simulation::plan(Clock& clock, double target) {
+  return problem_.planner().next(clock, target,
+                                 [&](const Span& span) { return velocity_.hold(span); });
 }
 
 void Simulation::set_initial_state() {
   const Fields& tracers = transport_.tracers_to_change();
-  for (int n = 0; n < tracers.count; ++n)
-    load(deck_.tracers[n].initial, tracers.slice(n), problem_.solid());
-  if (deck_.solid) backend_->launch(ClearSolids{tracers, solids()}, domain_.layout.interior());
+  for (int n = 0; n < tracers.count; ++n) load(deck_.tracers[n].initial, tracers.slice(n));
+  if (deck_.has_solids())
+    backend_->launch(ClearSolids{tracers, solids()}, domain_.layout.interior());
   backend_->launch(CheckFinite{tracers, faults_.sink(0)}, domain_.layout.interior());
   check();
   transport_.open_ledgers();
-  if (deck_.solid && !is_finite(transport_.keeper(0).ledger.initial_maximum)) {
-    throw SharedError(exit_bad_input, "grid.solid is above 0 in every cell, which leaves no fluid");
+  if (deck_.has_solids() && !is_finite(transport_.keeper(0).ledger.initial_maximum)) {
+    throw SharedError(exit_bad_input, "every cell is solid, which leaves no fluid");
   }
 }
 
@@ -77,8 +88,9 @@ void Simulation::advance(const Clock& clock, const Step& step, StepHooks* hooks)
   for (std::int64_t n = 0; n < substeps; ++n) {
     substep.start = step.start + static_cast<double>(n) * substep.dt;
     // The velocity of the middle of the step makes it second order in time.
-    velocity_.update({substep.start + substep.dt / 2, step.speed, allowed, clock.passes + n},
-                     faults);
+    velocity_.update(
+        {clock.leg.start, substep.start + substep.dt / 2, step.speed, allowed, clock.passes + n},
+        faults);
     transport_.advance(substep, flow(), faults, hooks);
   }
 }
@@ -86,7 +98,7 @@ void Simulation::advance(const Clock& clock, const Step& step, StepHooks* hooks)
 Clock Simulation::run_to_end(StepHooks* hooks) {
   Clock clock;
   while (clock.time < deck_.time.duration) {
-    const Step step = problem_.planner().next(clock, problem_.next_output(clock.time));
+    const Step step = plan(clock, problem_.next_output(clock.time));
     advance(clock, step, hooks);
     clock.advance(step);
     if (clock.step % FaultMonitor::most_steps_unchecked == 0) check();
@@ -95,32 +107,59 @@ Clock Simulation::run_to_end(StepHooks* hooks) {
   return clock;
 }
 
-const HostField& Simulation::read(int tracer, bool blank_solids) {
-  domain_.download(transport_.tracers().slice(tracer), transport_.scratch(), host_,
+void Simulation::read(int tracer, const HostField& values, bool blank_solids) {
+  domain_.download(transport_.tracers().slice(tracer), transport_.scratch(), values,
                    blank_solids ? solids() : Solids{});
-  return host_;
 }
 
-void Simulation::write(int tracer, const std::function<void(HostField&)>& fill) {
-  fill(host_);
-  domain_.upload(host_, transport_.scratch(), transport_.tracers_to_change().slice(tracer));
+HostField Simulation::read(int tracer) {
+  HostField values = domain_.host_field();
+  read(tracer, values);
+  return values;
 }
 
-const HostField& Simulation::derive(const std::function<Kernel(const Fields&, void*)>& kernel) {
+void Simulation::read_velocity(int axis, const Clock& clock, const HostField& values) {
+  const VelocitySource& source = velocity_.source_at(clock.leg.start, clock.time);
+  derive(
+      [&](void* buffer) {
+        return PackVelocity{source,
+                            deck_.refinement(),
+                            solids(),
+                            domain_.layout.interior(),
+                            axis,
+                            deck_.grid.dimensions,
+                            static_cast<double>(deck_.time.direction()),
+                            buffer};
+      },
+      values);
+}
+
+void Simulation::write(int tracer, const HostField& values) {
+  domain_.upload(values, transport_.scratch(), transport_.tracers_to_change().slice(tracer));
+}
+
+void Simulation::derive(const std::function<Kernel(void*)>& kernel, const HostField& values) {
   void* buffer = transport_.scratch().data;
+  backend_->launch(kernel(buffer), domain_.layout.interior());
+  backend_->download(values.data(), buffer, values.bytes());
+}
+
+const Fields& Simulation::tracers_with_ghosts() {
   halo_.fill(transport_.tracers());
-  backend_->launch(kernel(transport_.tracers(), buffer), domain_.layout.interior());
-  backend_->download(host_.data(), buffer, host_.bytes());
-  return host_;
+  return transport_.tracers();
 }
 
 Norms Simulation::error(int tracer, const Expression& exact, double time) {
   DeviceFormulas formula(domain_, {exact});
+  const HostField difference = domain_.host_field();
+  derive(
+      [&](void* buffer) {
+        return SubtractFormula{transport_.tracers().slice(tracer), formula.at(time).front(), buffer,
+                               domain_.grid().dimensions, solids()};
+      },
+      difference);
   NormSum sum;
-  sum.add(derive([&](const Fields& tracers, void* buffer) {
-    return SubtractFormula{tracers.slice(tracer), formula.at(time).front(), buffer,
-                           domain_.grid().dimensions, solids()};
-  }));
+  sum.add(difference);
   return sum.norms_over(domain_.ranks);
 }
 

@@ -20,6 +20,9 @@ class Simulation {
 
   void set_initial_state();
 
+  /// The next step towards `target`; see StepPlanner::next.
+  Step plan(Clock& clock, double target);
+
   /// Takes the step that follows `clock`. The device may still be at work on return.
   void advance(const Clock& clock, const Step& step, StepHooks* hooks = nullptr);
   /// Takes every step of the deck, and returns the final clock.
@@ -29,12 +32,16 @@ class Simulation {
   /// least every FaultMonitor::most_steps_unchecked steps.
   void check() { faults_.check(); }
 
-  /// This rank's cells, valid until the next call that returns or fills a host field. Solid cells
-  /// are 0, or NaN if `blank_solids`.
-  const HostField& read(int tracer, bool blank_solids = false);
-  void write(int tracer, const std::function<void(HostField&)>& fill);
-  /// What a kernel writes to a dense buffer, with the tracers' ghost cells filled.
-  const HostField& derive(const std::function<Kernel(const Fields& tracers, void* buffer)>& kernel);
+  /// This rank's cells. Solid cells are 0, or NaN if `blank_solids`.
+  void read(int tracer, const HostField& values, bool blank_solids = false);
+  HostField read(int tracer);
+  /// A component of the velocity in physical time, with NaN in solids.
+  void read_velocity(int axis, const Clock& clock, const HostField& values);
+  void write(int tracer, const HostField& values);
+  /// What a kernel writes to a dense buffer.
+  void derive(const std::function<Kernel(void* buffer)>& kernel, const HostField& values);
+  /// The tracers, with their ghost cells filled.
+  const Fields& tracers_with_ghosts();
 
   /// The distance of a tracer from an expression.
   Norms error(int tracer, const Expression& exact, double time);
@@ -47,13 +54,13 @@ class Simulation {
 
  private:
   Simulation(const Problem& problem, const Deck& deck, Plugin& plugin);
-  void load(const FieldSpec& spec, const Fields& field, const CellTest& may_be_missing);
+  void load(const FieldSpec& spec, const Fields& field);
 
   const Problem& problem_;
   const Deck& deck_;
   std::unique_ptr<Backend> backend_;
   Domain domain_;
-  HostField host_;
+
   HaloExchange halo_;
   FaultMonitor faults_;
   Obstacles obstacles_;

@@ -43,7 +43,7 @@ class Validation final : private StepHooks {
         reference_backend_(choose_backend(loader, ranks, reference_backend, "the reference")),
         problem_(deck, ranks),
         deck_(problem_.deck()),
-        reference_deck_(reference_deck(deck)) {
+        reference_deck_(reference_deck(deck_)) {
     require_room(problem_, {{deck_, tested_backend_}, {reference_deck_, reference_backend_}});
     const Precision precision = deck_.run.precision;
     const BackendTraits traits = tested_backend_.plugin->traits(precision, deck_.grid.dimensions);
@@ -52,6 +52,7 @@ class Validation final : private StepHooks {
     reporter_.note("backend: " + tested_backend_.describe(precision));
     reporter_.note("reference: " + reference_backend_.describe(Precision::float64));
     reporter_.note("grid: " + problem_.describe());
+    for (const std::string& note : deck_.notes) reporter_.note(note);
     reporter_.note(
         fmt::format("tolerances: summed over the steps, from rounding to {:.1e}, velocity "
                     "stored to {:.1e} of its bound and weighted to {:.1e} cell",
@@ -91,7 +92,7 @@ class Validation final : private StepHooks {
   int tracers() const { return static_cast<int>(deck_.tracers.size()); }
 
   void take_step(double target) {
-    const Step step = problem_.planner().next(clock_, target);
+    const Step step = tested_->plan(clock_, target);
     tested_->advance(clock_, step);
     reference_->advance(clock_, step, this);
     clock_.advance(step);
@@ -102,9 +103,10 @@ class Validation final : private StepHooks {
   bool before_advection(const Fields& fields, const Step& step) override {
     const Domain& domain = reference_->domain();
     for (int n = 0; n < tracers(); ++n) {
-      domain.backend.launch(AddErrorBound{fields.slice(n), fields.slice(tracers() + n),
-                                          step.travel(), arithmetic_, deck_.grid.dimensions},
-                            domain.layout.interior());
+      domain.backend.launch(
+          AddErrorBound{fields.slice(n), fields.slice(tracers() + n), step.travel(), arithmetic_,
+                        deck_.grid.dimensions, deck_.refinement()},
+          domain.layout.interior());
     }
     return true;
   }

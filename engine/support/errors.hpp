@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <stdexcept>
+#include <string>
 #include <utility>
+#include <vector>
 
 namespace footpoint {
 
@@ -16,6 +18,16 @@ class InputError : public std::runtime_error {
   template <class... Args>
   explicit InputError(fmt::format_string<Args...> format, Args&&... args)
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+
+  /// Adds overrides of the deck that would be a fair first guess at a remedy.
+  InputError guessing(std::vector<std::string> overrides) && {
+    guesses_ = std::move(overrides);
+    return std::move(*this);
+  }
+  const std::vector<std::string>& guesses() const { return guesses_; }
+
+ private:
+  std::vector<std::string> guesses_;
 };
 
 class RunError : public std::runtime_error {

@@ -86,14 +86,4 @@ std::string describe_shape(const Index3& cells, int dimensions) {
   return fmt::format("{}", fmt::join(cells.along, cells.along + dimensions, " x "));
 }
 
-std::string describe_cell(const Grid& grid, const Index3& cell) {
-  std::vector<std::string> place;
-  place.reserve(grid.dimensions);
-  for (int axis = 0; axis < grid.dimensions; ++axis) {
-    place.push_back(fmt::format("{} = {:.6g}", axis_names[axis], grid.centre(axis, cell[axis])));
-  }
-  return fmt::format("cell ({}) at {}", fmt::join(cell.along, cell.along + grid.dimensions, ", "),
-                     fmt::join(place, ", "));
-}
-
 }  // namespace footpoint

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "numerics/grid.hpp"
+#include "numerics/box.hpp"
 
 namespace footpoint {
 
@@ -26,8 +26,5 @@ std::string describe_bytes(double bytes);
 
 /// "64 x 32"
 std::string describe_shape(const Index3& cells, int dimensions);
-
-/// "cell (3, 4) at x = 0.35, y = 0.45"
-std::string describe_cell(const Grid& grid, const Index3& cell);
 
 }  // namespace footpoint

@@ -14,8 +14,9 @@ class Diffusion {
  public:
   Diffusion(const Domain& domain, HaloExchange& halo, const Solids& solids, bool needed);
 
-  /// Collective. `spread` is κ dt. The values of `scratch` are lost.
-  void apply(const Fields& tracer, double spread, const Range& range, const Fields& scratch);
+  /// Collective. `spread` is κ dt along each axis. The values of `scratch` are lost.
+  void apply(const Fields& tracer, const Vec3<double>& spread, const Range& range,
+             const Fields& scratch);
 
  private:
   const Domain& domain_;

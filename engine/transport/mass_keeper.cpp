@@ -4,14 +4,14 @@
 
 namespace footpoint {
 
-MassKeeper::MassKeeper(const Domain& domain, const Deck& deck, const TracerSpec& tracer,
+MassKeeper::MassKeeper(Reductions& reductions, const Deck& deck, const TracerSpec& tracer,
                        const Solids& solids)
-    : domain_(domain),
+    : domain_(reductions.domain()),
       deck_(deck),
       spec_(tracer),
       solids_(solids),
-      flux_sums_(domain),
-      weights_(domain) {}
+      flux_sums_(reductions),
+      weights_(reductions) {}
 
 MassRule MassKeeper::rule(const FlowCharacter& flow) const {
   if (spec_.conserve == Conserve::never) return MassRule::none;
@@ -42,7 +42,7 @@ bool MassKeeper::needs_clipped(const FlowCharacter& flow) const {
          (applies == MassRule::undo_limiter || (applies == MassRule::conserve && may_leave(flow)));
 }
 
-bool MassKeeper::lands_on_solids() const { return spec_.settling != 0 && deck_.solid; }
+bool MassKeeper::lands_on_solids() const { return spec_.settling != 0 && deck_.has_solids(); }
 
 bool MassKeeper::passes_walls(const FlowCharacter& flow) const {
   return flow.crosses_walls && spec_.conserve == Conserve::automatic && !spec_.density;
@@ -54,39 +54,42 @@ bool MassKeeper::may_leave(const FlowCharacter& flow) const {
          passes_walls(flow);
 }
 
-void MassKeeper::measure_flux(const Fields& tracer, const Motion& motion,
-                              const FlowCharacter& flow) {
-  flux_ = flux_doubt_ = 0;
-  if (!may_leave(flow)) return;
-
-  const SumFaceFlux kernel{tracer, solids_, domain_.block, motion, passes_walls(flow)};
-  flux_sums_.run(kernel, kernel.box());
-  const double volume = domain_.grid().cell_volume();
-  flux_ = flux_sums_.sum(SumFaceFlux::net) * volume;
-  // The estimate follows the faces' normals, not the paths, so it only fences the target in.
-  flux_doubt_ = flux_sums_.sum(SumFaceFlux::gross) * volume / 2;
+void MassKeeper::measure(const Fields& before, const Index3& depth, const Fields& after,
+                         const Residuals& residuals, const Range& range, const Motion& motion,
+                         const FlowCharacter& flow) {
+  if (spec_.unbounded) return;
+  if (may_leave(flow)) {
+    const SumFaceFlux kernel{before, solids_, domain_.block,     domain_.metrics,
+                             motion, depth,   passes_walls(flow)};
+    flux_sums_.start(kernel, kernel.box());
+  }
+  if (is_weighed())
+    weights_.start({after, residuals, range, domain_.metrics}, domain_.layout.interior());
 }
 
 void MassKeeper::settle(const Fields& tracer, const Residuals& residuals, const Range& range,
                         double supply, double dt, const FlowCharacter& flow) {
+  if (spec_.unbounded) return;
+  const double volume = domain_.grid().cell_volume();
+  const double flux = may_leave(flow) ? flux_sums_.sum(SumFaceFlux::net) * volume : 0;
+  // The estimate follows the faces' normals, not the paths, so it only fences the target in.
+  const double doubt = may_leave(flow) ? flux_sums_.sum(SumFaceFlux::gross) * volume / 2 : 0;
+
   // dM/dt = (supply + flux) / dt - k M
   const double decay = spec_.decay * dt;
   const double lost = -std::expm1(-decay);
-  const double gain = supply + flux_;
+  const double gain = supply + flux;
   const double decayed = ledger.target * lost + (decay == 0 ? 0 : gain * (1 - lost / decay));
   const double expected = ledger.target + gain - decayed;
   ledger.source += supply;
-  ledger.open += flux_;
+  ledger.open += flux;
   ledger.decay -= decayed;
-  if (spec_.conserve == Conserve::never && decay == 0) return;
+  if (!is_weighed()) return;
 
-  const MassRule applies = rule(flow);
-  const double volume = domain_.grid().cell_volume();
-  weights_.run({tracer, residuals, range}, domain_.layout.interior());
   const double mass = weights_.sum(Weigh::mass) * volume;
   ledger.target = mass + weights_.rough_sum(Weigh::clipped) * volume;
-  if (applies == MassRule::conserve) {
-    ledger.target = clamped(ledger.target, expected - flux_doubt_, expected + flux_doubt_);
+  if (rule(flow) == MassRule::conserve) {
+    ledger.target = clamped(ledger.target, expected - doubt, expected + doubt);
     ledger.open += ledger.target - expected;
   }
   // What rounding would swallow stays owed, since the target does not forget it.

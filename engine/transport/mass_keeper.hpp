@@ -29,10 +29,10 @@ enum class MassRule : std::uint8_t {
   conserve       ///< it changes only by sources, decay and outer faces
 };
 
-/// Keeps one tracer's ledger, and corrects its mass after each advection. Collective.
+/// Keeps one tracer's ledger, and corrects its mass after each advection.
 class MassKeeper {
  public:
-  MassKeeper(const Domain& domain, const Deck& deck, const TracerSpec& tracer,
+  MassKeeper(Reductions& reductions, const Deck& deck, const TracerSpec& tracer,
              const Solids& solids);
 
   MassRule rule(const FlowCharacter& flow) const;
@@ -41,16 +41,21 @@ class MassKeeper {
   /// For the log.
   std::string describe(const FlowCharacter& flow) const;
 
-  /// Before the advection, with the ghost cells filled.
-  void measure_flux(const Fields& tracer, const Motion& motion, const FlowCharacter& flow);
+  /// Starts the sums that `settle` needs. `before` is the tracer as the advection read it, with
+  /// ghost cells filled to `depth`, and `after` is what the advection, sources and decay made of
+  /// it.
+  void measure(const Fields& before, const Index3& depth, const Fields& after,
+               const Residuals& residuals, const Range& range, const Motion& motion,
+               const FlowCharacter& flow);
 
-  /// After the advection, sources and decay. `supply` is the integral of the source times dt.
+  /// Once those sums are finished. `supply` is the integral of the source times dt.
   void settle(const Fields& tracer, const Residuals& residuals, const Range& range, double supply,
               double dt, const FlowCharacter& flow);
 
   Ledger ledger;
 
  private:
+  bool is_weighed() const { return spec_.conserve != Conserve::never || spec_.decay > 0; }
   bool lands_on_solids() const;
   bool passes_walls(const FlowCharacter& flow) const;
   bool may_leave(const FlowCharacter& flow) const;
@@ -63,8 +68,6 @@ class MassKeeper {
   Solids solids_;
   ExactSums<SumFaceFlux> flux_sums_;
   ExactSums<Weigh> weights_;
-  double flux_ = 0;
-  double flux_doubt_ = 0;
 };
 
 }  // namespace footpoint

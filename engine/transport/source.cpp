@@ -1,23 +1,35 @@
 #include "transport/source.hpp"
 
+#include "transport/tracer_range.hpp"
+
 namespace footpoint {
 
-Source::Source(const Domain& domain, const Expression& expression)
-    : domain_(domain),
-      unsteady_(expression.uses(time_variable)),
-      storage_(domain, expression.is_zero() ? 0 : 1),
-      formula_(domain, {expression}),
-      sums_(domain) {}
+Source::Source(Reductions& reductions, HaloExchange& halo, const Solids& solids,
+               const FieldSpec& spec)
+    : domain_(reductions.domain()),
+      reductions_(reductions),
+      halo_(halo),
+      solids_(solids),
+      spec_(spec),
+      storage_(domain_, spec.is_zero() ? 0 : 1),
+      formula_(domain_, {spec.expression}),
+      sums_(reductions),
+      current_(spec.is_zero()) {}
 
-double Source::update(double time, HaloExchange& halo, const Solids& solids) {
-  if (field().data == nullptr) return 0;
-  if (!integral_ || unsteady_) {
-    formula_.evaluate(time, field());
-    halo.fill(field());
-    sums_.run({field(), solids}, domain_.layout.interior());
-    integral_ = sums_.sum(0) * domain_.grid().cell_volume();
-  }
-  return *integral_;
+void Source::update(double time) {
+  if (current_) return;
+  current_ = !spec_.expression.uses(time_variable);
+  if (!spec_.stored) formula_.evaluate(time, field());
+  halo_.fill(field());
+  sums_.start({field(), solids_, domain_.metrics}, domain_.layout.interior());
+}
+
+Interval Source::range() {
+  if (!spec_.stored) return range_of(spec_.expression, domain_.grid());
+  update(0);
+  reductions_.finish();
+  return {from_ordered_key(~sums_.maximum(Summarise::lowest)),
+          from_ordered_key(sums_.maximum(Summarise::highest))};
 }
 
 }  // namespace footpoint

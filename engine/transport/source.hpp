@@ -1,29 +1,39 @@
 #pragma once
 
+#include "deck/deck.hpp"
 #include "domain/device_formulas.hpp"
 #include "domain/exact_sums.hpp"
 #include "domain/halo_exchange.hpp"
+#include "velocity/interval.hpp"
 
 namespace footpoint {
 
 /// A tracer's source term, as a field.
 class Source {
  public:
-  Source(const Domain& domain, const Expression& expression);
+  Source(Reductions& reductions, HaloExchange& halo, const Solids& solids, const FieldSpec& spec);
 
-  /// Has no data if the expression is 0.
+  /// Has no data if the source is 0. One from a file must be put here before the first update.
   const Fields& field() const { return storage_.fields(); }
 
-  /// Collective. Brings the field to `time`, and returns its integral over the fluid.
-  double update(double time, HaloExchange& halo, const Solids& solids);
+  /// Collective. Brings the field to `time`, and starts its sum.
+  void update(double time);
+  /// Over the fluid, once that sum is finished.
+  double integral() const { return sums_.sum(0) * domain_.grid().cell_volume(); }
+
+  /// Collective. Its values over the whole domain and all time to come.
+  Interval range();
 
  private:
   const Domain& domain_;
-  bool unsteady_;
+  Reductions& reductions_;
+  HaloExchange& halo_;
+  Solids solids_;
+  const FieldSpec& spec_;
   FieldStorage storage_;
   DeviceFormulas formula_;
   ExactSums<Summarise> sums_;
-  std::optional<double> integral_;
+  bool current_;
 };
 
 }  // namespace footpoint

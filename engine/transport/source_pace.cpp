@@ -14,16 +14,19 @@ constexpr double allowed_error = 1e-3;
 SourcePace::SourcePace(const Deck& deck)
     : grid_(deck.grid), shortest_step_(1e-5 * deck.time.duration) {
   if (!deck.time.cfl) return;
-  const double finest = grid_.finest_spacing();
+
   for (const TracerSpec& tracer : deck.tracers) {
     if (tracer.source.is_zero()) continue;
     // Diffusion then spreads by at most `cfl` cells in a step, as advection does.
-    longest_step_ =
-        std::min(longest_step_, std::pow(*deck.time.cfl * finest, 2) / (2 * tracer.diffusivity));
-    if (tracer.source.uses(time_variable)) {
+    for (int axis = 0; axis < grid_.dimensions; ++axis) {
+      const double finest = grid_.spacing[axis] * grid_.narrowest(axis, grid_.box());
+      longest_step_ = std::min(
+          longest_step_, std::pow(*deck.time.cfl * finest, 2) / (2 * tracer.diffusivity[axis]));
+    }
+    if (tracer.source.expression.uses(time_variable)) {
       changing_.push_back(
-          {tracer.source,
-           find_peak(tracer.source, grid_, {0, deck.time.duration}, {0.2, 4096}).bound});
+          {tracer.source.expression,
+           find_peak(tracer.source.expression, grid_, {0, deck.time.duration}, {0.2, 4096}).bound});
     }
   }
 }

@@ -23,7 +23,7 @@ class SourcePace {
     double peak;  ///< over the run
   };
 
-  Grid grid_;
+  const Geometry& grid_;
   double shortest_step_;
   double longest_step_ = HUGE_VAL;
   std::vector<Changing> changing_;

@@ -25,7 +25,7 @@ std::int64_t pieces_of(double length, double piece) {
 
 }  // namespace
 
-std::int64_t Step::substeps() const { return pieces_of(cfl() * (1 - 1e-6), longest_move); }
+std::int64_t Step::substeps() const { return pieces_of(cfl() * (1 - 1e-6), substep_move); }
 
 void Clock::advance(const Step& done) {
   ++step;
@@ -34,11 +34,18 @@ void Clock::advance(const Step& done) {
 }
 
 StepPlanner::StepPlanner(const Deck& deck, const VelocityModel& velocity)
-    : time_(deck.time), velocity_(velocity), sources_(deck) {
+    : deck_(deck), time_(deck.time), velocity_(velocity), sources_(deck) {
   const int last = deck.grid.dimensions - 1;
+  const Axis& vertical = deck.grid.axes[last];
   for (const TracerSpec& tracer : deck.tracers) {
-    settling_[last] =
-        std::max(settling_[last], std::fabs(tracer.settling) / deck.grid.spacing[last]);
+    settling_[last] = std::max(
+        settling_[last], std::fabs(tracer.settling) / (vertical.least_step() * vertical.scale));
+  }
+  if (time_.dt && !deck.timeline.steady()) {
+    // Later records are not known yet. One that is much faster than the first takes substeps.
+    const double move =
+        1.25 * top_speed(velocity.first_peaks()) * std::min(*time_.dt, deck.timeline.interval);
+    substep_move_ = std::clamp(std::ceil(move), 4.0, longest_move);
   }
 }
 
@@ -46,26 +53,27 @@ double StepPlanner::top_speed(const Peaks& peaks) const {
   return Step{0, 1, {peaks[0].bound, peaks[1].bound, peaks[2].bound}, settling_}.cfl();
 }
 
-Step StepPlanner::next(Clock& clock, double target) const {
+Step StepPlanner::next(Clock& clock, double target, const RecordPeaks& records) const {
   if (clock.taken == clock.leg.steps || clock.leg.end > target) {
-    clock.leg = plan(clock, target);
+    clock.leg = plan(clock, target, records);
     clock.taken = 0;
   }
   const Leg& leg = clock.leg;
   const double remaining = leg.end - clock.time;
   const bool cut_short = remaining < leg.dt * (1 - rounding_allowance);
-  return {clock.time, cut_short ? remaining : leg.dt, leg.speed, settling_};
+  return {clock.time, cut_short ? remaining : leg.dt, leg.speed, settling_, substep_move_};
 }
 
 Vec3<double> StepPlanner::reach() const {
-  const Peaks peaks = velocity_.peaks({0, time_.duration});
+  constexpr Peak unknown{HUGE_VAL};
+  Peaks peaks = velocity_.peaks({0, time_.duration}, {unknown, unknown, unknown});
   const double longest_step =
       velocity_.steady() ? step_for(peaks) : time_.dt.value_or(time_.duration);
   Vec3<double> reach;
   for (int axis = 0; axis < 3; ++axis) {
     const double move =
         (peaks[axis].bound + settling_[axis]) * std::min(longest_step, time_.duration);
-    reach[axis] = std::fmin(move, std::min(longest_move, time_.cfl.value_or(HUGE_VAL)));
+    reach[axis] = std::fmin(move, std::min(substep_move_, time_.cfl.value_or(HUGE_VAL)));
   }
   return reach;
 }
@@ -75,15 +83,32 @@ double StepPlanner::step_for(const Peaks& peaks) const {
                    : time_.dt.value_or(0);
 }
 
-Leg StepPlanner::plan(const Clock& clock, double target) const {
+/// Steps between records are equal. A fixed one changes only to absorb the rounding of their times.
+double StepPlanner::even_step(double length, double dt) const {
+  const std::int64_t steps = pieces_of(length, time_.cfl ? dt : dt * (1 + Timeline::rounding));
+  return time_.cfl || steps < pieces_of(length, dt) ? length / static_cast<double>(steps) : dt;
+}
+
+Leg StepPlanner::plan(const Clock& clock, double target, const RecordPeaks& records) const {
   const double start = clock.time;
-  Window window = first_step(clock, target);
+  const bool in_series = !deck_.timeline.steady();
+  Peaks stored;
+  if (in_series) {
+    // Velocity is linear in time between records, so a step that lands on them follows it fully.
+    const Span span = deck_.span_from(start);
+    const double next_record = time_.direction() * (span.times[1] - time_.start);
+    if (next_record < target - deck_.timeline.tolerance()) target = next_record;
+    stored = records(span);
+    for (Peak& peak : stored) peak.time = start;
+  }
+  Window window = first_step(clock, target, stored);
   double dt = window.length;
   if (sources_.varies()) {
     while (!sources_.resolves({start, start + dt})) dt *= 0.7;
     window.length = dt;
-  } else if (velocity_.steady()) {
+  } else if (!velocity_.formulas_vary()) {
     window.length = target - start;
+    if (in_series) dt = even_step(window.length, dt);
   } else if (dt * near_enough >= step_for(window.peaks)) {
     window = extend(window, start, target);
     dt = std::min(dt, step_for(window.peaks));
@@ -91,7 +116,7 @@ Leg StepPlanner::plan(const Clock& clock, double target) const {
 
   Leg leg{start, target, dt, pieces_of(target - start, dt), {}};
   for (int axis = 0; axis < 3; ++axis) leg.speed[axis] = window.peaks[axis].bound;
-  if (velocity_.steady() && !sources_.varies()) return leg;
+  if (!velocity_.formulas_vary() && !sources_.varies()) return leg;
 
   // Keep the steps that lie within the window and that follow the flow's changes.
   std::int64_t steps = 1;
@@ -105,10 +130,11 @@ Leg StepPlanner::plan(const Clock& clock, double target) const {
   return leg;
 }
 
-StepPlanner::Window StepPlanner::first_step(const Clock& clock, double target) const {
+StepPlanner::Window StepPlanner::first_step(const Clock& clock, double target,
+                                            const Peaks& stored) const {
   const double start = clock.time;
-  Peaks peaks = velocity_.peaks({start, start});
-  const bool adapts = time_.cfl && !velocity_.steady();
+  Peaks peaks = velocity_.peaks({start, start}, stored);
+  const bool adapts = time_.cfl && velocity_.formulas_vary();
   double dt = std::min(target - start, step_for(peaks));
   if (adapts && !std::isfinite(top_speed(peaks))) dt = target - start;
 
@@ -143,9 +169,7 @@ StepPlanner::Window StepPlanner::extend(Window window, double start, double targ
     const double speed = top_speed(later);
     if (speed > first_speed * leeway || speed * leeway < first_speed) break;
     window.length = length;
-    for (int axis = 0; axis < 3; ++axis) {
-      if (later[axis].bound > window.peaks[axis].bound) window.peaks[axis] = later[axis];
-    }
+    window.peaks = higher_of(window.peaks, later);
   }
   return window;
 }
@@ -161,14 +185,16 @@ void StepPlanner::require_usable(const Peaks& peaks, const Clock& clock) const {
     what = fmt::format(
         "reaches {:.3g}, so that with this cfl and any settling the run would take over {:g} "
         "steps,",
-        peak.bound * velocity_.grid().spacing[axis], 1 / shortest_step);
+        peak.bound * deck_.grid.spacing[axis] *
+            deck_.velocity_grid.metrics().width(axis, peak.cell),
+        1 / shortest_step);
   } else {
     return;
   }
   throw SharedError(exit_failure, fmt::format("velocity {} {} at step {} (t = {:.6g}), in {}",
                                               component_names[axis], what, clock.step + 1,
                                               time_.physical(peak.time),
-                                              describe_cell(velocity_.grid(), peak.cell)));
+                                              deck_.velocity_grid.describe(peak.cell)));
 }
 
 }  // namespace footpoint

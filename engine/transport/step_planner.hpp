@@ -27,6 +27,7 @@ struct Step {
   Vec3<double> speed;
 
   Vec3<double> settling;  ///< the fastest of any tracer
+  double substep_move = longest_move;
 
   double cfl() const {
     return dt * greater(speed[0], greater(speed[1] + settling[1], speed[2] + settling[2]));
@@ -47,6 +48,9 @@ struct Clock {
   void advance(const Step& done);
 };
 
+/// Collective. Gives the peaks of the records of a series, which it may have to read.
+using RecordPeaks = std::function<Peaks(const Span&)>;
+
 /// Chooses steps from global quantities alone, so that no rank count or backend changes them.
 class StepPlanner {
  public:
@@ -54,7 +58,7 @@ class StepPlanner {
 
   /// The next step towards `target`. Starts a new leg in `clock` when one is due.
   /// Throws on every rank if the velocity is not finite or too fast to follow.
-  Step next(Clock& clock, double target) const;
+  Step next(Clock& clock, double target, const RecordPeaks& records = {}) const;
 
   /// The farthest that any point moves in one substep of the run, in cells.
   Vec3<double> reach() const;
@@ -65,17 +69,20 @@ class StepPlanner {
     Peaks peaks;
   };
 
-  Leg plan(const Clock& clock, double target) const;
-  Window first_step(const Clock& clock, double target) const;
+  Leg plan(const Clock& clock, double target, const RecordPeaks& records) const;
+  Window first_step(const Clock& clock, double target, const Peaks& stored) const;
+  double even_step(double length, double dt) const;
   Window extend(Window window, double start, double target) const;
   double top_speed(const Peaks& peaks) const;
   double step_for(const Peaks& peaks) const;
   void require_usable(const Peaks& peaks, const Clock& clock) const;
 
-  TimeSpec time_;
+  const Deck& deck_;
+  const TimeSpec& time_;
   const VelocityModel& velocity_;
   SourcePace sources_;
   Vec3<double> settling_;
+  double substep_move_ = longest_move;
 };
 
 }  // namespace footpoint

@@ -39,6 +39,7 @@ class Transport {
   }
   /// As many fields again, free for any use between steps.
   const Fields& scratch() const { return next_.fields(); }
+  const Fields& source(int tracer) const { return sources_[tracer].field(); }
   const MassKeeper& keeper(int tracer) const { return keepers_[tracer]; }
 
   /// Call one of these before the first step.
@@ -50,7 +51,7 @@ class Transport {
                StepHooks* hooks);
 
   /// The same to the last bit on any number of ranks.
-  TracerSummary summarise(int tracer);
+  std::vector<TracerSummary> summarise();
 
   /// The ghost cells needed where no point moves farther than `reach`.
   static Index3 halo_for(const Vec3<double>& reach, const Deck& deck);
@@ -60,10 +61,17 @@ class Transport {
  private:
   int count() const { return tracers().count; }
   Motion motion(int tracer, const Step& step) const;
+  /// Calls `use(motion, cells)` for parts of `box` that each settle by one number of cells.
+  void for_each_drift(int tracer, const Step& step, const Box& box,
+                      const std::function<void(const Motion&, const Box&)>& use) const;
   Residuals residuals(int tracer, const FlowCharacter& flow) const;
   void diffuse(double dt);
-  void fill_ghosts(const Step& step, const FlowCharacter& flow, const FaultSink& faults);
-  void advect(const Step& step, const FlowCharacter& flow, const FaultSink& faults);
+  HaloExchange::Request ghosts_for(const Step& step, const FlowCharacter& flow,
+                                   const FaultSink& faults) const;
+  Index3 depth_for(const Step& step) const;
+  int wrap_depth() const;
+  void advect(const Box& cells, const Step& step, const FlowCharacter& flow,
+              const FaultSink& faults);
   void react(int tracer, const Step& step, const FlowCharacter& flow, const FaultSink& faults);
 
   const Domain& domain_;
@@ -74,6 +82,7 @@ class Transport {
   FieldStorage next_;
   FieldStorage residuals_;
   Diffusion diffusion_;
+  Reductions reductions_;
   std::vector<Buffer> inflow_code_;
   std::deque<Source> sources_;
   std::deque<MassKeeper> keepers_;

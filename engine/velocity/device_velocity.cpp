@@ -15,47 +15,64 @@ double reciprocal_or_zero(double value) { return std::isnormal(value) ? 1 / valu
 
 }  // namespace
 
-DeviceVelocity::DeviceVelocity(const Domain& domain, const VelocityModel& model, const Deck& deck,
-                               const Solids& solids, bool dithered)
-    : domain_(domain),
+DeviceVelocity::DeviceVelocity(const Partition& partition, const Domain& tracers,
+                               const VelocityModel& model, const Deck& deck, const Solids& solids,
+                               bool dithered)
+    : tracers_(tracers),
+      domain_(partition, tracers.ranks, tracers.backend, tracers.precision, tracers.gpu_aware_mpi),
       model_(model),
+      deck_(deck),
       dithered_(dithered),
-      measured_(deck.corrects_mass()),
-      formulas_(domain, {model.component(0).expression, model.component(1).expression,
-                         model.component(2).expression}),
-      storage_(domain, model.stored_components()),
-      divergence_(domain, deck.has_density() ? 1 : 0),
-      source_{.solids = solids},
-      sums_(domain),
+      halo_(domain_, model.stored_components()),
+      land_(domain_, deck.refinement().any() && deck.has_land),
+      formulas_(domain_, {deck.velocity[0].expression, deck.velocity[1].expression,
+                          deck.velocity[2].expression}),
+      records_(domain_, model, halo_),
+      divergence_(tracers, deck.has_density() ? 1 : 0),
+      source_{.solids = deck.refinement().any() ? land_.solids() : solids,
+              .metrics = domain_.metrics},
+      reductions_(domain_, 1),
+      sums_(reductions_),
       character_{.divergence_field = divergence_.fields()} {
-  domain.backend.allocate_velocity(domain.layout, domain.grid().dimensions);
-  int stored = 0;
-  for (int axis = 0; axis < domain.grid().dimensions; ++axis) {
-    if (model.component(axis).stored) source_.stored[axis] = storage_.fields().slice(stored++);
-  }
+  domain_.backend.allocate_velocity(domain_.layout, domain_.grid().dimensions);
 }
 
-void DeviceVelocity::update(const Request& request, const FaultSink& faults) {
+void DeviceVelocity::mark_land(const CellMarks& land) {
+  if (land_.field().data == nullptr) return;
+  land_.set([&](const Index3& cell) { return land[cell]; }, records_.scratch());
+  land_.mark(halo_, records_.scratch());
+}
+
+const VelocitySource& DeviceVelocity::source_at(double leg_start, double time) {
+  std::copy_n(formulas_.at(time).begin(), 3, source_.formulas);
+  if (deck_.velocity_is_stored())
+    records_.point(source_, deck_.span_from(leg_start), deck_.time.physical(time));
+  return source_;
+}
+
+void DeviceVelocity::update(const Request& request, FaultSink faults) {
   std::int64_t write = request.pass;
   if (model_.steady()) write = dithered_ ? request.pass / passes_per_steady_write : 0;
   if (write == last_write_) return;
   const bool changed = !std::exchange(last_write_, write) || !model_.steady();
-  std::copy_n(formulas_.at(request.time).begin(), 3, source_.formulas);
-  if (changed && measured_) measure(request.bound);
+  source_at(request.leg_start, request.time);
+  if (changed && deck_.corrects_mass()) measure(request.bound);
   if (changed && divergence_.fields().data != nullptr) {
-    domain_.backend.launch(WriteDivergence{source_, domain_.block, divergence_.fields()},
-                           domain_.layout.interior());
+    domain_.backend.launch(
+        WriteDivergence{source_, domain_.block, deck_.refinement(), divergence_.fields()},
+        tracers_.layout.interior());
   }
 
   WriteVelocity kernel{source_};
   for (int axis = 0; axis < domain_.grid().dimensions; ++axis) {
     const double bound = request.bound[axis];
 
-    kernel.gain[axis] = reciprocal_or_zero(bound * domain_.grid().spacing[axis]);
+    kernel.gain[axis] = reciprocal_or_zero(bound * tracers_.grid().spacing[axis]);
     kernel.limit[axis] =
         bound_slack * (request.allowed[axis] < bound ? request.allowed[axis] / bound : 1);
   }
   kernel.dither = Dither::for_write(write, model_.steady());
+  faults.block = domain_.block;
   kernel.faults = faults;
   domain_.backend.launch(kernel, domain_.layout.padded());
 }
@@ -69,7 +86,7 @@ void DeviceVelocity::measure(const Vec3<double>& bound) {
 
   double top_speed = 0;
   for (int axis = 0; axis < grid.dimensions; ++axis) {
-    top_speed = std::max(top_speed, bound[axis] * grid.spacing[axis]);
+    top_speed = std::max(top_speed, bound[axis] * tracers_.grid().spacing[axis]);
     kernel.per_cell[axis] = grid.finest_spacing() / grid.spacing[axis];
   }
   kernel.unit = reciprocal_or_zero(top_speed);
@@ -84,6 +101,7 @@ void DeviceVelocity::measure(const Vec3<double>& bound) {
                              gradient * sums_.sum(MeasureFlow::wall_cells);
   // The normal of a stepped surface is known to about 20 degrees.
   character_.crosses_solids =
+      (deck_.solid && deck_.refinement().any()) ||
       sums_.sum(MeasureFlow::into_solids) > 0.12 * sums_.sum(MeasureFlow::beside_solids);
 }
 

@@ -25,11 +25,14 @@ struct Region {
 
 class Search {
  public:
-  Search(const Expression& expression, const Grid& grid, const Interval& times)
-      : expression_(expression), grid_(grid), times_(times) {
+  Search(const Expression& expression, const Geometry& grid, const Interval& times, int axis)
+      : expression_(expression), grid_(grid), times_(times), axis_(axis) {
     for (int variable = 0; variable < 4; ++variable) {
       const int spanned = variable == time_variable ? ticks : grid.cells[variable];
-      const bool varies = expression.uses(variable) && (variable < 3 || times.low < times.high);
+      const bool in_width = (variable == axis && !grid.axes[axis].nodes.empty()) ||
+                            (variable == 1 && axis == 0 && grid.spherical);
+      const bool varies =
+          in_width || (expression.uses(variable) && (variable < 3 || times.low < times.high));
       whole_.upper[variable] = varies ? spanned : 1;
     }
   }
@@ -64,10 +67,14 @@ class Search {
 
   double time_at(double tick) const { return std::lerp(times_.low, times_.high, tick / ticks); }
 
+  double narrowest(const Box& cells) const { return axis_ < 0 ? 1 : grid_.narrowest(axis_, cells); }
+
   void sample(const Index3& cell, int tick) {
     const double time = time_at(tick + 0.5);
     const double value = expression_(event_at(grid_, cell, time));
-    const double size = std::isnan(value) ? HUGE_VAL : std::fabs(value);
+    const double size = std::isnan(value)
+                            ? HUGE_VAL
+                            : std::fabs(value) / narrowest({cell, shifted(cell, {1, 1, 1})});
     if (size > seen_.bound) seen_ = {size, cell, time};
   }
 
@@ -75,7 +82,9 @@ class Search {
     const auto along = [&](int axis) -> Interval {
       return {grid_.centre(axis, region.lower[axis]), grid_.centre(axis, region.upper[axis] - 1)};
     };
-    return range_over(expression_.program(), {along(0), along(1), along(2), times}).magnitude();
+    return range_over(expression_.program(), {along(0), along(1), along(2), times}).magnitude() /
+           narrowest({{region.lower[0], region.lower[1], region.lower[2]},
+                      {region.upper[0], region.upper[1], region.upper[2]}});
   }
 
   Region bounded(Region region) const {
@@ -116,8 +125,9 @@ class Search {
   }
 
   const Expression& expression_;
-  const Grid& grid_;
+  const Geometry& grid_;
   Interval times_;
+  int axis_;
   Region whole_;
   std::priority_queue<Region> open_;
   Peak seen_;
@@ -125,7 +135,7 @@ class Search {
 
 }  // namespace
 
-double midpoint_excess(const Expression& expression, const Grid& grid, const Index3& cell,
+double midpoint_excess(const Expression& expression, const Geometry& grid, const Index3& cell,
                        const Interval& times) {
   // The five-point Lobatto rule. Its end nodes are drawn in a little, so that a switch exactly at
   // an end does not count.
@@ -140,9 +150,9 @@ double midpoint_excess(const Expression& expression, const Grid& grid, const Ind
   return std::fabs(excess);
 }
 
-Peak find_peak(const Expression& expression, const Grid& grid, const Interval& times,
-               const PeakEffort& effort, const Index3& hint) {
-  return Search(expression, grid, times).run(effort, hint);
+Peak find_peak(const Expression& expression, const Geometry& grid, const Interval& times,
+               const PeakEffort& effort, const Index3& hint, int axis) {
+  return Search(expression, grid, times, axis).run(effort, hint);
 }
 
 }  // namespace footpoint

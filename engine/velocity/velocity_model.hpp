@@ -1,14 +1,8 @@
 #pragma once
 
-#include "deck/deck.hpp"
-#include "domain/communicator.hpp"
-#include "io/input_field.hpp"
-#include "velocity/peak.hpp"
+#include "velocity/record_reader.hpp"
 
 namespace footpoint {
-
-/// The peak of each component, in cells per unit time.
-using Peaks = std::array<Peak, 3>;
 
 /// The component with the largest bound.
 int fastest_axis(const Peaks& peaks);
@@ -16,16 +10,20 @@ int fastest_axis(const Peaks& peaks);
 /// What the host knows of the deck's velocity. Every rank has the same answers.
 class VelocityModel {
  public:
-  /// Collective: reads through `block` of each component that is in a file.
+  /// Collective: reads `block` of the run's first record, and marks its land in `solids`.
   VelocityModel(const Deck& deck, const Communicator& ranks, const Block& block,
-                const CellTest& solid);
+                HostSolids& solids);
 
-  const Grid& grid() const { return grid_; }
-  const FieldSpec& component(int axis) const { return components_[axis]; }
-  bool steady() const;
+  const Deck& deck() const { return deck_; }
+  bool formulas_vary() const { return varies(0) || varies(1) || varies(2); }
+  bool steady() const { return !formulas_vary() && deck_.timeline.steady(); }
   int stored_components() const;
+  RecordReader reader() const { return {deck_, ranks_, box_, solids_, &holes_}; }
 
+  /// Bounds at the first record of the run, and at its first instant.
+  Peaks first_peaks() const { return peaks({0, 0}, steady_peaks_); }
   /// Bounds that hold throughout `times`. `near` is the answer for nearby times, if known.
+  /// Components in a series keep their entries from it.
   Peaks peaks(const Interval& times, const Peaks& near = {}) const;
 
   /// An estimate of how far, in cells, a point strays in a step over `times` because the velocity
@@ -33,11 +31,16 @@ class VelocityModel {
   double midpoint_error(const Interval& times, const Peaks& near) const;
 
  private:
-  bool varies(int axis) const { return components_[axis].expression.uses(time_variable); }
+  bool varies(int axis) const { return deck_.velocity[axis].expression.uses(time_variable); }
+  void scan_first_record(HostSolids& solids);
   Peak search(int axis, const Interval& times, const PeakEffort& effort, const Index3& hint) const;
 
-  Grid grid_;
-  std::array<FieldSpec, 3> components_;
+  const Deck& deck_;
+  const Geometry& grid_;
+  const Communicator& ranks_;
+  Box box_;
+  const HostSolids& solids_;
+  Holes holes_;
   std::array<Expression, 3> in_fluid_;  ///< 0 in solids, where a formula may be singular
   Peaks steady_peaks_;
 };

@@ -55,7 +55,9 @@ double Trial::largest(const std::string& expression, int tracer) const {
 std::pair<double, double> Trial::compare_exponent(double horizon, double exact) const {
   double known = 0;
   double worst = 0;
-  lyapunov_exponent(problem_, plugin_, 0, horizon).visit([&](const auto& values) {
+  const HostField exponent = simulation_->domain().host_field();
+  lyapunov_exponent(problem_, plugin_, 0, horizon, exponent);
+  exponent.visit([&](const auto& values) {
     for (const double value : values) {
       known += std::isnan(value) ? 0 : 1;
       worst = std::fmax(worst, std::fabs(value - exact));

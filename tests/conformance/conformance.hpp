@@ -13,7 +13,9 @@ class Trial {
 
   /// Against the tracer's `exact`.
   Norms error(int tracer = 0) const;
-  TracerSummary summary(int tracer = 0) const { return simulation_->transport().summarise(tracer); }
+  TracerSummary summary(int tracer = 0) const {
+    return simulation_->transport().summarise().at(tracer);
+  }
   const TracerSummary& initial_summary(int tracer = 0) const { return initial_.at(tracer); }
   /// The integral of the tracer times a weight.
   double moment(const std::string& weight, int tracer = 0) const;

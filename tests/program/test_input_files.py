@@ -120,11 +120,8 @@ def test_faults_in_a_file_are_named(work):
 
     path = work.path / "wind é.nc"
     with netCDF4.Dataset(path, "a") as file:
-        file["U"][0, 6, 2, 1] = np.nan
+        file["U"][0, 6, 2, 1] = np.inf
     assert "not finite at step 1 (t = 0), in cell (1, 2, 6)" in work.run(status=1, ranks=2)
-    with netCDF4.Dataset(path, "a") as file:
-        file["U"][0, 6, 2, 1] = np.ma.masked
-    assert "no data in cell (1, 2, 6)" in work.run(status=2, ranks=2)
     path.write_bytes(path.read_bytes()[:-4])
     assert "truncated" in work.run(status=2)
     assert not work.files()

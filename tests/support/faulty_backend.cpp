@@ -49,6 +49,8 @@ class FaultyBackend final : public Backend {
     real_->allocate_velocity(layout, dimensions);
   }
 
+  void finish() override { real_->finish(); }
+
   void launch(const Kernel& kernel, const Box& box) override {
     Kernel changed = kernel;
     if (auto* advect = std::get_if<Advect>(&changed)) {

@@ -21,7 +21,8 @@ int main(int argc, char** argv) {
   using namespace footpoint;
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   setenv("RC_PARAMS", "seed=1 max_success=1000", 0);
-  MPI_Init(&argc, &argv);
+  int threading = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &threading);
   test::the_world = std::make_unique<Communicator>(MPI_COMM_WORLD);
   test::the_loader = std::make_unique<PluginLoader>();
   testing::InitGoogleTest(&argc, argv);

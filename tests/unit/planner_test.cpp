@@ -8,7 +8,7 @@
 namespace footpoint::test {
 namespace {
 
-double sampled_peak(const Expression& expression, const Grid& grid, const Interval& times,
+double sampled_peak(const Expression& expression, const Geometry& grid, const Interval& times,
                     int samples) {
   double peak = 0;
   for (int n = 0; n < grid.box().count(); ++n) {
@@ -19,6 +19,12 @@ double sampled_peak(const Expression& expression, const Grid& grid, const Interv
     }
   }
   return peak;
+}
+
+Geometry grid_of(const std::array<Axis, 3>& axes) {
+  Geometry grid{.axes = axes};
+  grid.measure();
+  return grid;
 }
 
 TEST(Interval, HoldsEveryValue) {
@@ -39,7 +45,7 @@ TEST(Interval, HoldsEveryValue) {
 }
 
 TEST(Peak, IsTightForFlowsThatDoNotSeparate) {
-  const Grid grid{.cells = {31, 23, 17}, .lower = {-2.03, -2, -2}, .spacing = {0.13, 0.17, 0.23}};
+  const Geometry grid = grid_of({{{31, -2.03, 0.13}, {23, -2, 0.17}, {17, -2, 0.23}}});
   for (const char* text :
        {"y * tanh(sqrt(x^2 + y^2)) / sqrt(x^2 + y^2)", "sin(x + y*z) * cos(x - t)",
         "x * y - y * x + exp(-(x - t)^2 - y^2) * y"}) {
@@ -52,7 +58,7 @@ TEST(Peak, IsTightForFlowsThatDoNotSeparate) {
 
 TEST(Peak, IsFiniteAtARemovableSingularity) {
   const double bound =
-      find_peak(parse("x * sin(t) / t"), {.cells = {99, 1, 1}}, {0, 1}, {0.01, 256}).bound;
+      find_peak(parse("x * sin(t) / t"), grid_of({{{99, 0, 1}}}), {0, 1}, {0.01, 256}).bound;
   EXPECT_GE(bound, 98.5);
   EXPECT_LE(bound, 2 * 98.5);
 }

@@ -25,8 +25,9 @@ struct Advect {
   Scheme scheme;
   const Range* ranges = nullptr;  ///< of these tracers
   FaultSink faults;
-  int wrap_depth =
-      0;  ///< periodic ghost cells to fill at each end of a row; uncorrected linear only
+  /// Periodic ghost cells to fill at each end of a row; uncorrected linear only.
+  int wrap_depth = 0;
+  int dimensions = 3;  ///< 2 on a 3D grid keeps each layer to itself
 
   FOOTPOINT_INLINE const Range* limits(int tracer) const {
     return scheme.limiter ? ranges + tracer : nullptr;
@@ -36,27 +37,36 @@ struct Advect {
   void specialise(const Launch& launch) const;
 };
 
-/// `Simple` is one tracer and rk2. Knowing that frees registers for the commonest case.
-template <int Dimensions, int Points, bool Corrected, bool Simple>
+/// `simple` is one tracer and rk2. Knowing that frees registers for the commonest case.
+enum AdvectKind : std::uint8_t { simple, general, refined };
+
+template <int Dimensions, int Points, bool Corrected, int Kind>
 struct AdvectWith : Advect {
   static constexpr int column_axis = Dimensions - 1;
   static constexpr int points = Points;
-  static constexpr bool lean = Simple && !Corrected;
+  static constexpr bool lean = Kind == simple && !Corrected;
 
   template <int Length, class Device>
   FOOTPOINT_INLINE void column(const Device& device, const Index3& first, int count) const {
     using Real = typename Device::Real;
     int corner[Length];
     Vec3<Real> fraction[Length];
-    if (Simple || scheme.stages == 2) {
-      depart<2>(device, first, count, corner, fraction);
+    const auto depart_in = [&](const auto& velocity) {
+      if (Kind == simple || scheme.stages == 2) {
+        depart<2>(velocity, first, count, corner, fraction);
+      } else {
+        depart<4>(velocity, first, count, corner, fraction);
+      }
+    };
+    if constexpr (Kind == refined) {
+      depart_in(Sampler<Device>{device, motion.refinement});
     } else {
-      depart<4>(device, first, count, corner, fraction);
+      depart_in(device);
     }
 
     // Linear stores a column at once, so that no store holds up the loads that follow it.
     constexpr int batch = Points == 2 ? Length : 1;  // NOLINT(bugprone-branch-clone)
-    for (int tracer = 0; tracer < (Simple ? 1 : from.count); ++tracer) {
+    for (int tracer = 0; tracer < (Kind == simple ? 1 : from.count); ++tracer) {
       const Real* source = from.at<Real>(first, tracer);
       Window<Dimensions, Points, Real> window;
       Arrival<Real> result[batch];
@@ -123,13 +133,17 @@ struct AdvectWith : Advect {
 
 template <class Launch>
 void Advect::specialise(const Launch& launch) const {
-  const int kind =
-      (residuals.slack.data != nullptr ? 1 : 0) + (from.count == 1 && scheme.stages == 2 ? 2 : 0);
-  with_constant<2, 3>(faults.block.grid.dimensions, [&]<class Dimensions>(Dimensions) {
+  int kind = from.count == 1 && scheme.stages == 2 ? simple : general;
+  if (motion.refinement.any()) kind = refined;
+  with_constant<2, 3>(dimensions, [&]<class Dimensions>(Dimensions) {
     with_constant<2, 4, 6>(scheme.points, [&]<class Points>(Points) {
-      with_constant<0, 1, 2, 3>(kind, [&]<class Kind>(Kind) {
-        constexpr bool simple = Kind::value >= 2 && Dimensions::value == 3 && Points::value < 6;
-        launch(AdvectWith<Dimensions::value, Points::value, Kind::value % 2 == 1, simple>{*this});
+      with_constant<simple, general, refined>(kind, [&]<class Kind>(Kind) {
+        constexpr bool worth_it =
+            Kind::value != simple || (Dimensions::value == 3 && Points::value < 6);
+        constexpr int used = worth_it ? Kind::value : general;
+        residuals.slack.data != nullptr
+            ? launch(AdvectWith<Dimensions::value, Points::value, true, used>{*this})
+            : launch(AdvectWith<Dimensions::value, Points::value, false, used>{*this});
       });
     });
   });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "numerics/dispatch.hpp"
+#include "numerics/metrics.hpp"
 #include "numerics/solids.hpp"
 
 namespace footpoint {
@@ -20,12 +21,13 @@ struct DiffusionStage {
   double beta = 0;
   double factor = 2;
   int dimensions = 3;
+  Metrics metrics;
 
   template <class Launch>
   void specialise(const Launch& launch) const;
 };
 
-template <int Dimensions, bool Obstructed>
+template <int Dimensions, bool Obstructed, bool Even>
 struct DiffusionStageWith : DiffusionStage {
   static constexpr int column_axis = Dimensions - 1;
 
@@ -39,9 +41,10 @@ struct DiffusionStageWith : DiffusionStage {
     FOOTPOINT_UNROLL
     for (int n = 0; n < Length; ++n) {
       const int place = lesser(n, count - 1) * stride;
-      Real sum = static_cast<Real>(beta) * spread(tracer.at<Real>(first), mask, place);
+      const Index3 cell = with_index(first, column_axis, first[column_axis] + lesser(n, count - 1));
+      Real sum = static_cast<Real>(beta) * spread(tracer.at<Real>(first), mask, place, cell);
       if (newer.data != nullptr)
-        sum += newer.at<Real>(first)[place] + spread(newer.at<Real>(first), mask, place);
+        sum += newer.at<Real>(first)[place] + spread(newer.at<Real>(first), mask, place, cell);
       result[n] = static_cast<Real>(factor) * sum - (older_is_zero ? 0 : target[place]);
       if (Obstructed && mask[place] == Solids::solid) result[n] = 0;
     }
@@ -53,7 +56,8 @@ struct DiffusionStageWith : DiffusionStage {
 
   /// (A - 1) f. Nothing passes a solid, nor an outer face, whose ghost cell copies the edge.
   template <class Real>
-  FOOTPOINT_INLINE Real spread(const Real* field, const Real* mask, int place) const {
+  FOOTPOINT_INLINE Real spread(const Real* field, const Real* mask, int place,
+                               const Index3& cell) const {
     const auto difference = [&](int other) {
       return Obstructed && mask[other] == Solids::solid ? 0 : field[other] - field[place];
     };
@@ -61,8 +65,13 @@ struct DiffusionStageWith : DiffusionStage {
     FOOTPOINT_UNROLL
     for (int axis = 0; axis < Dimensions; ++axis) {
       const int step = tracer.layout.distance(with_index({}, axis, 1));
-      sum = multiply_add(static_cast<Real>(weight[axis]),
-                         difference(place - step) + difference(place + step), sum);
+      Real below = difference(place - step);
+      Real above = difference(place + step);
+      if constexpr (!Even) {
+        below *= static_cast<Real>(metrics.link(axis, 0, cell));
+        above *= static_cast<Real>(metrics.link(axis, 1, cell));
+      }
+      sum = multiply_add(static_cast<Real>(weight[axis]), below + above, sum);
     }
     return sum;
   }
@@ -71,8 +80,11 @@ struct DiffusionStageWith : DiffusionStage {
 template <class Launch>
 void DiffusionStage::specialise(const Launch& launch) const {
   with_constant<2, 3>(dimensions, [&]<class Dimensions>(Dimensions) {
-    solids.mask.data != nullptr ? launch(DiffusionStageWith<Dimensions::value, true>{*this})
-                                : launch(DiffusionStageWith<Dimensions::value, false>{*this});
+    with_constant<0, 1>(metrics.even() ? 1 : 0, [&]<class Even>(Even) {
+      solids.mask.data != nullptr
+          ? launch(DiffusionStageWith<Dimensions::value, true, Even::value == 1>{*this})
+          : launch(DiffusionStageWith<Dimensions::value, false, Even::value == 1>{*this});
+    });
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "numerics/fields.hpp"
+#include "numerics/refinement.hpp"
 
 namespace footpoint {
 
@@ -25,10 +26,12 @@ struct AddErrorBound {
   Vec3<double> travel;
   Arithmetic arithmetic;
   int dimensions = 3;
+  Refinement refinement;
 
   template <class Device>
   FOOTPOINT_INLINE void operator()(const Device& device, const Index3& cell) const {
-    dimensions == 2 ? add<2>(device, cell) : add<3>(device, cell);
+    const Sampler<Device> sampler{device, refinement};
+    dimensions == 2 ? add<2>(sampler, cell) : add<3>(sampler, cell);
   }
 
   template <int Dimensions, class Device>
@@ -44,7 +47,8 @@ struct AddErrorBound {
       slope[axis] = steeper(*tracer.at<Real>(below), value, *tracer.at<Real>(above));
       const Vec3<Real> low = device.template velocity_at<Dimensions>(below);
       const Vec3<Real> high = device.template velocity_at<Dimensions>(above);
-      for (int n = 0; n < Dimensions; ++n) shear[n] += steeper(low[n], velocity[n], high[n]);
+      for (int n = 0; n < Dimensions; ++n)
+        shear[n] += refinement.factor[axis] * steeper(low[n], velocity[n], high[n]);
     }
     const double rounding = roundings * arithmetic.rounding;
     double error = rounding * std::fabs(value) + arithmetic.underflow;

@@ -3,6 +3,7 @@
 #include "numerics/fault.hpp"
 #include "numerics/fields.hpp"
 #include "numerics/formula.hpp"
+#include "numerics/metrics.hpp"
 #include "numerics/solids.hpp"
 
 namespace footpoint {
@@ -19,12 +20,13 @@ struct Tabulate {
   double* tables = nullptr;
   int table_length = 0;
   Block block;
+  Vec3<Ruler> rulers;
   double time = 0;
 
   template <class Device>
   FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& entry) const {
     const TableRecipe recipe = recipes[entry[1]];
-    const double place = block.centre(recipe.axis, entry[0]);
+    const double place = rulers[recipe.axis].at(block.global_index(recipe.axis, entry[0]));
     tables[std::int64_t{entry[1]} * table_length + entry[0]] =
         run_program<double>(recipe.program, Event{place, place, place, time});
   }

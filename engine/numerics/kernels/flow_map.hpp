@@ -1,6 +1,7 @@
 #pragma once
 
 #include "numerics/grid.hpp"
+#include "numerics/metrics.hpp"
 #include "numerics/solids.hpp"
 
 namespace footpoint {
@@ -28,8 +29,9 @@ struct AddDisplacement {
       walk.run([](const Index3&, const Vec3<Real>&) {});
       offset = walk.offset();
     } else {
-      offset = stages == 2 ? trace<Dimensions, 2>(device, cell, motion)
-                           : trace<Dimensions, 4>(device, cell, motion);
+      const Sampler<Device> sampler{device, motion.refinement};
+      offset = stages == 2 ? trace<Dimensions, 2>(sampler, cell, motion)
+                           : trace<Dimensions, 4>(sampler, cell, motion);
     }
     FOOTPOINT_UNROLL
     for (int axis = 0; axis < Dimensions; ++axis) *map.at<Real>(cell, axis) += offset[axis];
@@ -66,6 +68,7 @@ struct LyapunovExponent {
   Fields map;
   Solids solids;
   Block block;
+  Metrics metrics;  ///< of the whole grid, as a path may end in any block
   double duration = 1;
   void* buffer = nullptr;
 
@@ -89,11 +92,25 @@ struct LyapunovExponent {
       for (int n = 0; n < grid.dimensions; ++n) {
         const double slope = (double{*map.at<Real>(high, n)} - *map.at<Real>(low, n)) /
                              greater(1, high[axis] - low[axis]);
-        stretch[n][axis] = (n == axis ? 1 : 0) + slope * grid.spacing[n] / grid.spacing[axis];
+        stretch[n][axis] =
+            ((n == axis ? 1 : 0) + slope * grid.spacing[n] / grid.spacing[axis]) *
+            (far_width<Real>(n, cell) / metrics.width(axis, block.global_cell(cell)));
       }
     }
     static_cast<Real*>(buffer)[Box{{}, block.cells}.number_of(cell)] =
         known ? static_cast<Real>(std::log(largest_square_stretch(stretch)) / (2 * duration)) : NAN;
+  }
+
+  /// The width along `axis` of a cell at the far end of a path, by linear interpolation.
+  template <class Real>
+  FOOTPOINT_INLINE double far_width(int axis, const Index3& cell) const {
+    if (metrics.even()) return 1;
+    Vec3<double> offset;
+    for (int n = 0; n < map.count; ++n) offset[n] = *map.at<Real>(cell, n);
+    const auto place = split<3>(offset);
+    return Stencil<3, 2, double>(place.fraction).interpolate([&](const Index3& shift) {
+      return metrics.width(axis, block.global_cell(shifted(shifted(cell, place.whole), shift)));
+    });
   }
 
   /// The largest eigenvalue of FᵀF, by the trigonometric solution of its cubic.

@@ -2,7 +2,9 @@
 
 #include "numerics/fault.hpp"
 #include "numerics/fields.hpp"
+#include "numerics/metrics.hpp"
 #include "numerics/program.hpp"
+#include "numerics/refinement.hpp"
 
 namespace footpoint {
 
@@ -102,7 +104,7 @@ struct WrapGhosts {
 struct FillInflow {
   Fields tracer;
   int axis = 0;
-  Program inflow;
+  Program inflow;       ///< if empty, the value at the edge stays
   Vec3<double> speed;   ///< in cells per unit time, at a stored velocity of 1
   double settling = 0;  ///< in cells per unit time, along the last axis
   double time = 0;
@@ -111,6 +113,9 @@ struct FillInflow {
   double decay = 0;
   Fields divergence;  ///< has data, ghost cells included, for a density
   FaultSink faults;
+  Vec3<Ruler> rulers;
+  Metrics metrics;
+  Refinement refinement;
 
   template <class Device>
   FOOTPOINT_INLINE void operator()(const Device& device, const Index3& slot) const {
@@ -124,8 +129,9 @@ struct FillInflow {
       if (index < 0 ? sinking > 0 : sinking < 0) *tracer.at<Real>(ghost) = 0;
       return;
     }
-    const Vec3<Real> velocity = grid.dimensions == 2 ? device.template velocity_at<2>(ghost)
-                                                     : device.template velocity_at<3>(ghost);
+    if (inflow.length == 0) return;
+    const Vec3<Real> velocity =
+        Sampler<Device>{device, refinement}.velocity_at(ghost, grid.dimensions);
 
     // In cells from the grid's lower corner. A ghost in a corner enters through the later face.
     Vec3<double> place;
@@ -134,7 +140,8 @@ struct FillInflow {
     for (int n = 0; n < grid.dimensions; ++n) {
       place[n] =
           0.5 + (grid.periodic(n) ? block.global_index(n, ghost[n]) : block.first[n] + ghost[n]);
-      move[n] = velocity[n] * speed[n] + (n == grid.dimensions - 1 ? settling : 0);
+      move[n] = velocity[n] * speed[n] +
+                (n == grid.dimensions - 1 ? settling / metrics.width(n, ghost) : 0);
       const double gap = clamped<double>(place[n], 0, grid.cells[n]) - place[n];
       if (gap * move[n] > 0) {
         delay = greater(delay, gap / move[n]);
@@ -149,7 +156,7 @@ struct FillInflow {
       const double count = grid.cells[n];
       double there = place[n] + move[n] * delay;
       if (grid.periodic(n)) there -= count * std::floor(there / count);
-      crossing.variable[n] = grid.centre(n, clamped(there, 0.0, count) - 0.5);
+      crossing.variable[n] = rulers[n].at(clamped(there, 0.0, count) - 0.5);
     }
     const double gain = head_start<Real>(ghost, delay);
     auto value = static_cast<Real>(gain * run_program<double>(inflow, crossing));

@@ -2,6 +2,7 @@
 
 #include "numerics/arrival.hpp"
 #include "numerics/face_velocity.hpp"
+#include "numerics/metrics.hpp"
 #include "numerics/tally.hpp"
 
 namespace footpoint {
@@ -24,27 +25,41 @@ struct Weigh {
   Fields tracer;
   Residuals residuals;
   Range range;
+  Metrics metrics;
   FixedPoint fixed;
   Result* result = nullptr;
 
+  template <class Launch>
+  void specialise(const Launch& launch) const;
+};
+
+template <bool Even>
+struct WeighWith : Weigh {
   template <class Device>
   FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell,
                                    Result& tally) const {
     using Real = typename Device::Real;
     const Arrival<Real> found = residuals.load(cell, *tracer.at<Real>(cell));
+    const double volume = Even ? 1 : metrics.volume(cell);
     const auto add = [&](int position, std::int64_t units) {
       tally.sum[position] = wrapping_sum(tally.sum[position], units);
     };
-    const std::int64_t slack = fixed.units(std::fabs(found.slack));
-    fixed.add(found.value, &tally.sum[mass]);
-    add(clipped, fixed.units(found.clipped));
+    const std::int64_t slack = fixed.units(volume * std::fabs(found.slack));
+    fixed.add(volume * found.value, &tally.sum[mass]);
+    add(clipped, fixed.units(volume * found.clipped));
     add(slack_up, found.slack > 0 ? slack : 0);
     add(slack_down, found.slack > 0 ? 0 : slack);
-    add(room, fixed.units(elbow_room(found.value, range)));
+    add(room, fixed.units(volume * elbow_room(found.value, range)));
     tally.note_magnitude(
+        volume *
         greater(std::fabs(found.value), greater(std::fabs(found.slack), std::fabs(found.clipped))));
   }
 };
+
+template <class Launch>
+void Weigh::specialise(const Launch& launch) const {
+  metrics.even() ? launch(WeighWith<true>{*this}) : launch(WeighWith<false>{*this});
+}
 
 /// Adds signed shares of each cell's slack and room. None is over a half in size, so the result is
 /// a mean of values that are within bounds.
@@ -76,7 +91,9 @@ struct SumFaceFlux {
   Fields tracer;
   Solids solids;
   Block block;
-  Motion motion;
+  Metrics metrics;
+  Motion motion;  ///< with the drift of a cell of the nominal width
+  Index3 depth;   ///< of the ghost cells that are filled
   bool through_walls = false;
   FixedPoint fixed;
   Result* result = nullptr;
@@ -101,22 +118,22 @@ struct SumFaceFlux {
       return;
 
     const auto normal = [&](const Index3& at) -> double {
-      return grid.dimensions == 2 ? device.template velocity_at<2>(at)[axis]
-                                  : device.template velocity_at<3>(at)[axis];
+      return Sampler<Device>{device, motion.refinement}.velocity_at(at, grid.dimensions)[axis];
     };
     const double velocity =
         face_velocity<Real>(normal, block, solids, cell, axis, side, through_walls);
     // The cells behind the face along its normal, to the depth that the step sweeps through it.
     const double back =
-        velocity * motion.travel[axis] + (axis == grid.dimensions - 1 ? motion.drift : 0);
+        velocity * motion.travel[axis] +
+        (axis == grid.dimensions - 1 ? motion.drift / metrics.width(axis, cell) : 0);
     const int direction = back > 0 ? 1 : -1;
     const int nearest = edge + side - (back > 0 ? 0 : 1);
     const bool enters = (back > 0) == (side == 1);
     double swept = 0;
-    for (int n = 0; n < std::fabs(back) && n < tracer.layout.halo[axis]; ++n) {
+    for (int n = 0; n < std::fabs(back) && n < depth[axis]; ++n) {
       const Index3 at = with_index(cell, axis, nearest + n * direction);
       if (solids.contain<Real>(at)) break;
-      swept += lesser(1.0, std::fabs(back) - n) * *tracer.at<Real>(at);
+      swept += lesser(1.0, std::fabs(back) - n) * *tracer.at<Real>(at) * metrics.volume(at);
     }
     fixed.add(enters ? swept : -swept, &tally.sum[net]);
     fixed.add(std::fabs(swept), &tally.sum[gross]);

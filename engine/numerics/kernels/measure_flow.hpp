@@ -2,20 +2,23 @@
 
 #include "numerics/face_velocity.hpp"
 #include "numerics/kernels/write_velocity.hpp"
+#include "numerics/refinement.hpp"
 #include "numerics/tally.hpp"
 
 namespace footpoint {
 
 /// div u, from the flow through each cell's faces. Differences of the backend's rounded velocity
-/// would be too noisy, so it reads the source.
+/// would be too noisy, so it reads the source. A refined cell takes the value of its velocity cell.
 struct WriteDivergence {
   VelocitySource source;
-  Block block;
+  Block block;  ///< of the velocity
+  Refinement refinement;
   Fields divergence;
 
   template <class Device>
-  FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell) const {
+  FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& fine) const {
     using Real = typename Device::Real;
+    const Index3 cell = refinement.parent(fine);
     double sum = 0;
     FOOTPOINT_NO_UNROLL
     for (int face = 0; face < 2 * block.grid.dimensions; ++face) {
@@ -25,9 +28,10 @@ struct WriteDivergence {
       };
       const double through =
           face_velocity<Real>(normal, block, source.solids, cell, axis, face % 2);
-      sum += (face % 2 == 0 ? -through : through) / block.grid.spacing[axis];
+      sum += (face % 2 == 0 ? -through : through) * source.metrics.face(axis, face % 2, cell) /
+             block.grid.spacing[axis];
     }
-    *divergence.at<Real>(cell) = static_cast<Real>(sum);
+    *divergence.at<Real>(fine) = static_cast<Real>(sum);
   }
 };
 
@@ -82,7 +86,7 @@ struct MeasureFlow {
         const Index3 inner = with_index(at, axis, at[axis] + (face % 2 == 0 ? 1 : -1));
         add(tally, wall_cells, 1);
         add(tally, into_walls,
-            per_cell[axis] * (1.5 * speed<Real>(axis, at) - 0.5 * speed<Real>(axis, inner)));
+            over_width(axis, at) * (1.5 * speed<Real>(axis, at) - 0.5 * speed<Real>(axis, inner)));
       }
     }
   }
@@ -95,6 +99,10 @@ struct MeasureFlow {
   template <class Real>
   FOOTPOINT_INLINE double speed(int axis, const Index3& cell) const {
     return unit * source.at<Real>(axis, cell, block.grid.dimensions);
+  }
+
+  FOOTPOINT_INLINE double over_width(int axis, const Index3& cell) const {
+    return per_cell[axis] / source.metrics.width(axis, cell);
   }
 
   FOOTPOINT_INLINE void add(Result& tally, int position, double value) const {
@@ -122,9 +130,15 @@ struct MeasureFlow {
         double slope = rise(component, 1) / (margin == 0 ? 1 : 2);
         // Fourth order, as second-order error alone makes resolved turbulence look divergent.
         if (component == axis && margin >= 2) slope = (4 * slope - rise(axis, 2) / 4) / 3;
-        slope *= per_cell[axis];
+        // In flat cells, shear across the short side would otherwise hide any divergence.
+        slope *= lesser(over_width(axis, cell), over_width(component, cell));
         if (component == axis) expansion += slope;
         shear += slope * slope;
+      }
+      if (!source.metrics.even()) {
+        const double flare =
+            source.metrics.face(axis, 1, cell) - source.metrics.face(axis, 0, cell);
+        expansion += speed<Real>(axis, cell) * per_cell[axis] * flare;
       }
     }
     add(tally, cells, 1);
@@ -153,7 +167,7 @@ struct MeasureFlow {
       double size = 0;
       double length = 0;
       for (int axis = 0; axis < block.grid.dimensions; ++axis) {
-        const double move = speed<Real>(axis, cell) * per_cell[axis];
+        const double move = speed<Real>(axis, cell) * over_width(axis, cell);
         along += move * normal[axis];
         size += move * move;
         length += normal[axis] * normal[axis];

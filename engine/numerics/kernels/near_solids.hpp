@@ -110,7 +110,7 @@ struct AdvectNearSolidsWith : AdvectNearSolids {
 
 template <class Launch>
 void AdvectNearSolids::specialise(const Launch& launch) const {
-  with_constant<2, 3>(step.faults.block.grid.dimensions, [&]<class Dimensions>(Dimensions) {
+  with_constant<2, 3>(step.dimensions, [&]<class Dimensions>(Dimensions) {
     with_constant<2, 4, 6>(step.scheme.points, [&]<class Points>(Points) {
       launch(AdvectNearSolidsWith<Dimensions::value, Points::value>{*this});
     });

@@ -90,7 +90,8 @@ struct React {
       return sum * dt;
     }
     // Elsewhere the chord is near enough to the path.
-    const Vec3<Real> chord = trace<Dimensions, 2>(device, cell, motion);
+    const Vec3<Real> chord =
+        trace<Dimensions, 2>(Sampler<Device>{device, motion.refinement}, cell, motion);
     const Real* own = source.at<Real>(cell);
     for (int piece = 0; piece < pieces; ++piece) {
       const Real age = (piece + Real{0.5}) / pieces;

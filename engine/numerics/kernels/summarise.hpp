@@ -1,11 +1,12 @@
 #pragma once
 
+#include "numerics/metrics.hpp"
 #include "numerics/solids.hpp"
 #include "numerics/tally.hpp"
 
 namespace footpoint {
 
-/// The sum of a field over the fluid cells, and its extremes there.
+/// The integral of a field, in nominal cells, over the fluid cells, and its extremes there.
 struct Summarise {
   /// Positions among the maxima: the key of the maximum, and the inverted key of the minimum.
   static constexpr int highest = 1, lowest = 2;
@@ -13,6 +14,7 @@ struct Summarise {
 
   Fields field;
   Solids solids;
+  Metrics metrics;
   FixedPoint fixed;
   Result* result = nullptr;
 
@@ -25,8 +27,9 @@ struct Summarise {
     const bool fluid = !solids.contain<Real>(cell);
     const double value = fluid ? stored : 0;
     const std::uint64_t key = ordered_key(value);
-    fixed.add(value, tally.sum);
-    tally.note_magnitude(std::fabs(value));
+    const double mass = value * metrics.volume(cell);
+    fixed.add(mass, tally.sum);
+    tally.note_magnitude(std::fabs(mass));
     tally.maximum[highest] = greater(tally.maximum[highest], fluid ? key : 0);
     tally.maximum[lowest] = greater(tally.maximum[lowest], fluid ? ~key : 0);
   }

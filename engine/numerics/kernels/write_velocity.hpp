@@ -4,27 +4,60 @@
 #include "numerics/fault.hpp"
 #include "numerics/fields.hpp"
 #include "numerics/formula.hpp"
+#include "numerics/metrics.hpp"
 #include "numerics/quantisation.hpp"
 #include "numerics/solids.hpp"
 
 namespace footpoint {
 
-/// The deck's velocity on a block, in the deck's units. It is 0 in solids.
+/// The deck's velocity on a block, in lengths per unit time. It is 0 in solids.
 struct VelocitySource {
   Formula formulas[3];
   Fields stored[3];  ///< read in place of the formula, where it has data
   Solids solids;
+  Metrics metrics;
+  std::int64_t to_next_record = 0;  ///< in elements, from a stored value; 0 if there is none
+  double blend = 0;                 ///< the weight of that record
+
+  template <class Real>
+  FOOTPOINT_INLINE double blended(const Real* value) const {
+    const double first = *value;
+    return to_next_record == 0 ? first : first + blend * (value[to_next_record] - first);
+  }
 
   template <class Real>
   FOOTPOINT_INLINE double at(int axis, const Index3& cell, int dimensions) const {
     if (solids.contain<Real>(cell)) return 0;
-    return stored[axis].data != nullptr ? *stored[axis].at<Real>(cell)
+    return stored[axis].data != nullptr ? blended(stored[axis].at<Real>(cell))
                                         : formulas[axis].at(cell, dimensions);
   }
 };
 
-/// Hands the backend the velocity of every cell and ghost cell, each component as a fraction of
-/// its bound. A value past `limit` is reported and replaced, so no trajectory leaves the halo.
+/// Writes one component, times `factor`, to a dense buffer of the tracers' cells.
+struct PackVelocity {
+  VelocitySource source;
+  Refinement refinement;
+  Solids blanked;  ///< cells that are packed as NaN
+  Box box;
+  int axis = 0;
+  int dimensions = 3;
+  double factor = 1;
+  void* buffer = nullptr;
+
+  template <class Device>
+  FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell) const {
+    using Real = typename Device::Real;
+    static_cast<Real*>(buffer)[box.number_of(cell)] =
+        blanked.contain<Real>(cell)
+            ? NAN
+            : static_cast<Real>(factor *
+                                source.at<Real>(axis, refinement.parent(cell), dimensions));
+  }
+};
+
+/// Hands the backend the velocity of every cell and ghost cell, in cells per unit time, each
+/// component as a fraction of its bound. A value past `limit` is reported and replaced, so no
+/// trajectory leaves the halo.
 struct WriteVelocity : VelocitySource {
   Vec3<double> gain;  ///< from a component's value to its fraction
   Vec3<double> limit;
@@ -81,7 +114,12 @@ struct WriteVelocityWith : WriteVelocity {
     if (Kind == products_only || stored[axis].data == nullptr) {
       formulas[axis].template column<Dimensions, interpreted>(first, value);
     } else {
-      for_each(stored[axis], [](double& result, Real speed) { result = speed; });
+      for_each(stored[axis], [&](double& result, const Real& speed) { result = blended(&speed); });
+    }
+    if (Kind != products_only && !metrics.even()) {
+      FOOTPOINT_UNROLL
+      for (int n = 0; n < Length; ++n)
+        value[n] /= metrics.width(axis, cell(first, lesser(n, count - 1)));
     }
     if (Kind != products_only && solids.mask.data != nullptr) {
       for_each(solids.mask,
@@ -117,7 +155,7 @@ struct WriteVelocityWith : WriteVelocity {
 
 template <class Launch>
 void WriteVelocity::specialise(const Launch& launch) const {
-  int kind = solids.mask.data != nullptr ? with_fields : products_only;
+  int kind = solids.mask.data != nullptr || !metrics.even() ? with_fields : products_only;
   for (int axis = 0; axis < 3; ++axis) {
     if (stored[axis].data != nullptr) kind = greater<int>(kind, with_fields);
     if (formulas[axis].remainder.length > 0) kind = with_remainder;

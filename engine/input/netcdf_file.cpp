@@ -1,8 +1,10 @@
-#include "io/netcdf_file.hpp"
+#include "input/netcdf_file.hpp"
 
+#include <fmt/format.h>
 #include <netcdf.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <map>
@@ -27,6 +29,12 @@ std::vector<int> ids(const Inquire& inquire, int group) {
   std::vector<int> found(count);
   check(inquire(group, &count, found.data()));
   return found;
+}
+
+nc_type type_of(int group, int id) {
+  nc_type type = NC_NAT;
+  check(nc_inq_vartype(group, id, &type));
+  return type;
 }
 
 void collect_variables(int group, const std::string& prefix,
@@ -105,16 +113,57 @@ std::vector<Dimension> NetcdfVariable::dimensions() const {
   return result;
 }
 
-std::optional<NetcdfVariable> NetcdfVariable::coordinates(const Dimension& dimension) const {
+std::string NetcdfVariable::name() const {
+  Name name{};
+  check(nc_inq_varname(group_, id_, name.data()));
+  return name.data();
+}
+
+std::string NetcdfVariable::describe() const {
+  std::vector<std::string> parts;
+  for (const auto& [name, length] : dimensions()) {
+    parts.push_back(name.starts_with("phony_dim") ? std::to_string(length)
+                                                  : fmt::format("{} = {}", name, length));
+  }
+  return fmt::format("{}({})", name(), fmt::join(parts, ", "));
+}
+
+bool NetcdfVariable::is_numeric() const {
+  const nc_type type = type_of(group_, id_);
+  return type != NC_CHAR && type < NC_STRING;
+}
+
+bool NetcdfVariable::fits_float() const {
+  const nc_type type = type_of(group_, id_);
+  return type <= NC_SHORT || type == NC_FLOAT || type == NC_UBYTE || type == NC_USHORT;
+}
+
+std::optional<NetcdfVariable> NetcdfVariable::neighbour(const std::string& name) const {
   int id = 0;
   int group = group_;
-  while (nc_inq_varid(group, dimension.name.c_str(), &id) != NC_NOERR) {
+  while (nc_inq_varid(group, name.c_str(), &id) != NC_NOERR) {
     if (nc_inq_grp_parent(group, &group) != NC_NOERR) return std::nullopt;
   }
-  const NetcdfVariable found(group, id);
-  const std::vector<Dimension> own = found.dimensions();
-  if (own.size() != 1 || own[0].length != dimension.length) return std::nullopt;
+  return NetcdfVariable(group, id);
+}
+
+std::vector<NetcdfVariable> NetcdfVariable::vectors_in_scope() const {
+  std::vector<NetcdfVariable> found;
+  int group = group_;
+  do {
+    for (const int id : ids(nc_inq_varids, group)) {
+      const NetcdfVariable variable(group, id);
+      if (variable.is_numeric() && variable.dimensions().size() == 1) found.push_back(variable);
+    }
+  } while (nc_inq_grp_parent(group, &group) == NC_NOERR);
   return found;
+}
+
+NetcdfVariable NetcdfVariable::file_attributes() const {
+  int root = group_;
+  while (nc_inq_grp_parent(root, &root) == NC_NOERR) {
+  }
+  return {root, NC_GLOBAL};
 }
 
 std::string NetcdfVariable::text(const char* attribute) const {
@@ -132,6 +181,7 @@ std::string NetcdfVariable::text(const char* attribute) const {
     if (stored != nullptr) value = stored;
     nc_free_string(1, &stored);
   }
+  value.erase(value.find_last_not_of(' ') + 1);  // Fortran pads text
   return value;
 }
 
@@ -145,34 +195,56 @@ std::vector<double> NetcdfVariable::numbers(const char* attribute) const {
   return values;
 }
 
-std::vector<double> NetcdfVariable::missing_markers() const {
-  nc_type type = NC_NAT;
-  check(nc_inq_vartype(group_, id_, &type));
+Packed NetcdfVariable::packing() const {
+  const nc_type type = type_of(group_, id_);
   std::vector<double> markers = numbers("_FillValue");
   if (markers.empty() && type == NC_SHORT) markers.push_back(NC_FILL_SHORT);
+  if (markers.empty() && type == NC_USHORT) markers.push_back(NC_FILL_USHORT);
   if (markers.empty() && type == NC_INT) markers.push_back(NC_FILL_INT);
   if (markers.empty() && (type == NC_FLOAT || type == NC_DOUBLE)) markers.push_back(NC_FILL_DOUBLE);
   for (const double marker : numbers("missing_value")) markers.push_back(marker);
-  // A marker is often written in double precision beside single-precision data.
-  for (double& marker : markers) {
-    if (type == NC_FLOAT) marker = static_cast<float>(marker);
+
+  Packed packed;
+  if (markers.size() > std::size(packed.markers)) {
+    throw InputError("'{}' has over two values of missing_value, which is the limit", name());
   }
-  return markers;
+  // A marker is often written in double precision beside single-precision data.
+  std::transform(markers.begin(), markers.end(), packed.markers, [&](double marker) {
+    return type == NC_FLOAT ? static_cast<float>(marker) : marker;
+  });
+  for (const double scale : numbers("scale_factor")) packed.scale = scale;
+  for (const double offset : numbers("add_offset")) packed.offset = offset;
+  if (text("_Unsigned") == "true" && (type == NC_BYTE || type == NC_SHORT)) {
+    packed.unsigned_wrap = type == NC_BYTE ? 1 << 8 : 1 << 16;
+  }
+  return packed;
 }
 
-std::vector<double> NetcdfVariable::read(std::span<const std::size_t> start,
-                                         std::span<const std::size_t> count) const {
-  std::size_t total = 1;
-  for (const std::size_t length : count) total *= length;
-  std::vector<double> values(total);
-  check(nc_get_vara_double(group_, id_, start.data(), count.data(), values.data()));
-  return values;
+std::size_t NetcdfVariable::cheapest_layers(int dimension) const {
+  int storage = NC_CONTIGUOUS;
+  std::vector<std::size_t> chunk(dimensions().size());
+  check(nc_inq_var_chunking(group_, id_, &storage, chunk.data()));
+  return storage == NC_CHUNKED ? chunk[dimension] : 1;
+}
+
+void NetcdfVariable::read(std::span<const std::size_t> start, std::span<const std::size_t> count,
+                          float* values) const {
+  check(nc_get_vara_float(group_, id_, start.data(), count.data(), values));
+}
+
+void NetcdfVariable::read(std::span<const std::size_t> start, std::span<const std::size_t> count,
+                          double* values) const {
+  check(nc_get_vara_double(group_, id_, start.data(), count.data(), values));
 }
 
 std::vector<double> NetcdfVariable::read_all() const {
-  std::vector<std::size_t> count;
-  for (const Dimension& dimension : dimensions()) count.push_back(dimension.length);
-  return read(std::vector<std::size_t>(count.size()), count);
+  std::size_t total = 1;
+  for (const Dimension& dimension : dimensions()) total *= dimension.length;
+  std::vector<double> values(total);
+  if (total > 0) check(nc_get_var_double(group_, id_, values.data()));
+  const Packed packed = packing();
+  for (double& value : values) value = packed.unpack(value);
+  return values;
 }
 
 NetcdfFile::NetcdfFile(const std::filesystem::path& path) : path_(path) {
@@ -198,10 +270,14 @@ NetcdfFile::NetcdfFile(const std::filesystem::path& path) : path_(path) {
 
 NetcdfFile::~NetcdfFile() { nc_close(id_); }
 
-NetcdfVariable NetcdfFile::variable(std::string name) const {
-  if (name.starts_with('/')) name.erase(0, 1);
-  std::map<std::string, NetcdfVariable> variables;
-  collect_variables(id_, "", variables);
+std::map<std::string, NetcdfVariable> NetcdfFile::variables() const {
+  std::map<std::string, NetcdfVariable> found;
+  collect_variables(id_, "", found);
+  return found;
+}
+
+NetcdfVariable NetcdfFile::variable(const std::string& name) const {
+  const std::map<std::string, NetcdfVariable> variables = this->variables();
   if (const auto found = variables.find(name); found != variables.end()) return found->second;
   std::vector<std::string> names;
   names.reserve(variables.size());

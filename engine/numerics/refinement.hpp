@@ -1,0 +1,58 @@
+#pragma once
+
+#include "numerics/box.hpp"
+
+namespace footpoint {
+
+/// How many tracer cells lie across one cell of the velocity. Blocks start on a velocity cell.
+struct Refinement {
+  Index3 factor{1, 1, 1};
+
+  FOOTPOINT_INLINE bool any() const { return factor[0] * factor[1] * factor[2] > 1; }
+
+  /// The velocity cell that holds a cell or ghost cell.
+  FOOTPOINT_INLINE Index3 parent(const Index3& cell) const {
+    Index3 result;
+    FOOTPOINT_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      result[axis] = (cell[axis] < 0 ? cell[axis] - factor[axis] + 1 : cell[axis]) / factor[axis];
+    }
+    return result;
+  }
+};
+
+/// A backend's velocity as the tracer cells see it, whether or not they are finer.
+template <class Device>
+struct Sampler {
+  using Real = typename Device::Real;
+
+  const Device& device;
+  const Refinement& refinement;
+
+  template <int Dimensions>
+  FOOTPOINT_INLINE Vec3<Real> velocity_at(const Index3& cell) const {
+    return refinement.any() ? velocity_near<Dimensions>(cell, {})
+                            : device.template velocity_at<Dimensions>(cell);
+  }
+
+  FOOTPOINT_INLINE Vec3<Real> velocity_at(const Index3& cell, int dimensions) const {
+    return dimensions == 2 ? velocity_at<2>(cell) : velocity_at<3>(cell);
+  }
+
+  template <int Dimensions>
+  FOOTPOINT_INLINE Vec3<Real> velocity_near(Index3 cell, Vec3<Real> offset) const {
+    if (refinement.any()) {
+      const Index3 parent = refinement.parent(cell);
+      FOOTPOINT_UNROLL
+      for (int axis = 0; axis < Dimensions; ++axis) {
+        const int factor = refinement.factor[axis];
+        const int half_cells = 2 * (cell[axis] - parent[axis] * factor) + 1 - factor;
+        offset[axis] = (Real{0.5} * half_cells + offset[axis]) * (Real{1} / factor);
+      }
+      cell = parent;
+    }
+    return device.template velocity_near<Dimensions>(cell, offset);
+  }
+};
+
+}  // namespace footpoint
