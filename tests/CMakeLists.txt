@@ -16,8 +16,17 @@ target_link_libraries(footpoint_conformance PRIVATE test_support)
 
 footpoint_add_backend(faulty support/faulty_backend.cpp)
 target_link_libraries(footpoint_backend_faulty PRIVATE ${CMAKE_DL_LIBS})
-set_target_properties(footpoint_backend_faulty PROPERTIES LIBRARY_OUTPUT_DIRECTORY
-                                                          ${PROJECT_BINARY_DIR}/lib/test_backends)
+
+# The sources of cuda_texture, compiled for the host against a mock of CUDA.
+file(GLOB cuda_sources ${PROJECT_SOURCE_DIR}/backends/cuda_texture/*.cu ${PROJECT_SOURCE_DIR}/backends/cuda_texture/*.cpp)
+set_source_files_properties(${cuda_sources} PROPERTIES LANGUAGE CXX)
+footpoint_add_backend(simulated_gpu ${cuda_sources})
+target_include_directories(footpoint_backend_simulated_gpu PRIVATE . simulated_gpu)
+target_compile_options(footpoint_backend_simulated_gpu PRIVATE -O1 -fno-strict-aliasing)
+target_compile_definitions(footpoint_backend_simulated_gpu PRIVATE FOOTPOINT_SMALL_CODE)
+
+set_target_properties(footpoint_backend_faulty footpoint_backend_simulated_gpu
+                      PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/test_backends)
 
 add_test(NAME unit COMMAND footpoint_unit_tests --gtest_brief=1)
 add_test(NAME conformance COMMAND footpoint_conformance)
@@ -31,6 +40,9 @@ foreach(file ${program_tests})
   string(REPLACE "test_" "program_" name ${name})
   add_test(NAME ${name} COMMAND ${FOOTPOINT_PYTHON} -m pytest -q -rs -p no:cacheprovider ${file})
 endforeach()
+
+add_test(NAME kills COMMAND ${FOOTPOINT_PYTHON} ${PROJECT_SOURCE_DIR}/tools/kill_test.py --kills 6
+                            --build ${PROJECT_BINARY_DIR})
 
 get_property(all_tests DIRECTORY PROPERTY TESTS)
 set(environment

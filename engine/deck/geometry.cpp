@@ -72,6 +72,19 @@ double Axis::index_of(double coordinate) const {
   return (static_cast<double>(below - nodes.begin()) + share - 1) / 2;
 }
 
+double Axis::smooth_index_of(double coordinate) const {
+  const double index = index_of(coordinate);
+  const double below = std::floor(index);
+  if (below < 0 || below >= cells - 1) return index;
+  // Hermite's cubic, with the slope 1 / width at both centres.
+  const double length = at(below + 1) - at(below);
+  const auto excess = [&](double n) {
+    return lesser(3.0, length / (at(n + 0.5) - at(n - 0.5))) - 1;
+  };
+  const double t = (coordinate - at(below)) / length;
+  return below + t + t * (1 - t) * ((1 - t) * excess(below) - t * excess(below + 1));
+}
+
 std::vector<double> Axis::centres() const {
   std::vector<double> values(cells);
   for (int n = 0; n < cells; ++n) values[n] = at(n);

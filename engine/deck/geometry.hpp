@@ -36,6 +36,8 @@ struct Axis {
   double at(double index) const { return ruler().at(index); }
   /// The inverse of `at`.
   double index_of(double coordinate) const;
+  /// Close to that, but with no kinks at the centres, whose errors would add up step by step.
+  double smooth_index_of(double coordinate) const;
   std::vector<double> centres() const;
   /// The least rise of the coordinate per unit of the index, anywhere.
   double least_step() const;

@@ -102,6 +102,8 @@ void check_components(Deck& deck) {
         deck.origin("velocity"))
         .guessing({"velocity.time_units=seconds"});
   }
+  const bool in_seconds = !*unitless.begin() || (!deck.timeline.steady() && times.in_seconds);
+  if (in_seconds && deck.timeline.calendar.empty()) deck.timeline.units = "s";
   deck.notes.push_back(fmt::format("velocity: {}", fmt::join(found, "; ")));
   if (deck.layered())
     deck.notes.emplace_back(

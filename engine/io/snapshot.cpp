@@ -43,7 +43,7 @@ std::string units_of(const Deck& deck, const std::string& name) {
     if (tracer.name == name) return tracer.units;
   }
   const std::size_t axis = name.size() == 1 ? component_names.find(name) : 3;
-  if (axis >= 3) return deck.timeline.calendar.empty() ? "" : "s-1";
+  if (axis >= 3) return deck.timeline.units == "1" ? "" : "s-1";
   return deck.grid.axes[axis].is_length && deck.grid.axes[axis].attributes.contains("units")
              ? "m s-1"
              : "";

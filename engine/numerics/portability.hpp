@@ -9,6 +9,8 @@
 
 #if defined(__CUDACC__) || defined(__HIPCC__)
 #define FOOTPOINT_INLINE __host__ __device__ __forceinline__
+#elif defined(FOOTPOINT_SMALL_CODE)  // for test builds, which it makes several times shorter
+#define FOOTPOINT_INLINE inline
 #else
 #define FOOTPOINT_INLINE [[gnu::always_inline]] inline
 #endif
@@ -16,7 +18,7 @@
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define FOOTPOINT_UNROLL _Pragma("unroll")
 #define FOOTPOINT_NO_UNROLL _Pragma("unroll 1")
-#elif defined(__CUDACC__)
+#elif defined(__CUDACC__) || defined(FOOTPOINT_SMALL_CODE)
 #define FOOTPOINT_UNROLL
 #define FOOTPOINT_NO_UNROLL
 #else

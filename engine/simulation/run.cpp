@@ -107,8 +107,8 @@ class Run {
     const bool snapshot_due = clock.time == target;
     const bool row_due = snapshot_due || clock.step % deck_.output.history_steps == 0;
     bool checkpoint_due = every_steps && clock.step % *every_steps == 0;
-    const bool poll_due = steps_taken() >= next_poll_;
-    if (row_due || checkpoint_due || poll_due) simulation_->check();
+    const bool poll_due = snapshot_due || checkpoint_due || steps_taken() >= next_poll_;
+    if (row_due || poll_due) simulation_->check();
     if (poll_due) checkpoint_due |= poll();
     if (row_due) add_history_row();
     if (snapshot_due) snapshot();

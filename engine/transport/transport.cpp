@@ -154,7 +154,9 @@ void Transport::for_each_drift(int tracer, const Step& step, const Box& box,
   for (int layer = box.lower[last]; layer < box.upper[last]; ++layer) {
     const int index = domain_.block.first[last] + layer;
     Motion own = nominal;
-    own.drift = axis.index_of(axis.at(index) + nominal.drift * axis.step) - index;
+    const double farthest = step.settling[last] * step.dt;
+    own.drift = clamped(axis.smooth_index_of(axis.at(index) + nominal.drift * axis.step) - index,
+                        -farthest, farthest);
     use(own, box.with_range(last, layer, layer + 1));
   }
 }

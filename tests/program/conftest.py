@@ -54,8 +54,11 @@ class Workspace:
     def run(self, *words, **options):
         return self.on_deck("run", *words, **options)
 
-    def use_faulty_backend(self, fault):
+    def use_test_backends(self):
         self.environment["FOOTPOINT_BACKEND_PATH"] = str(BUILD / "lib" / "test_backends")
+
+    def use_faulty_backend(self, fault):
+        self.use_test_backends()
         self.environment["FAULT"] = fault
 
     def files(self, pattern="*", directory="out"):
@@ -110,11 +113,13 @@ def gpu(backend_states):
         stop(f"needs a GPU, and cuda_texture is {state}")
 
 
-@pytest.fixture(params=["portable", "cuda_texture"])
+@pytest.fixture(params=["portable", "cuda_texture", "simulated_gpu"])
 def backend(request):
     """The override that selects each backend in turn."""
     if request.param == "cuda_texture":
         request.getfixturevalue("gpu")
+    elif request.param == "simulated_gpu":
+        request.getfixturevalue("work").use_test_backends()
     return f"run.backend={request.param}"
 
 

@@ -36,13 +36,29 @@ def test_too_many_ranks_are_told_how_many_would_do(work):
     assert not work.files()
 
 
-@pytest.mark.parametrize("fault", ["crash", "readback"])
-def test_a_failure_on_one_rank_ends_them_all(work, fault):
+# Wide enough that a block has an inside, which is worked on while its halos travel.
+WIDE = ["grid.cells=[150, 34, 30]", "time.cfl=1.5", "run.max_steps=3"]
+SPLIT_ALONG_X = [*FLAT, "grid.cells=[400, 9]", "run.max_steps=9"]
+
+
+@pytest.mark.parametrize(
+    "case", [WIDE, CASES["steady_linear"] + WIDE, SPLIT_ALONG_X], ids=["wide", "linear", "along_x"]
+)
+def test_overlapping_the_exchange_changes_no_bit(work, backend, case):
     work.write(MIXED)
-    work.use_faulty_backend(fault)
-    assert "rank 1: the device fell off the bus" in work.run(
-        "run.backend=faulty", ranks=3, status=1
-    )
+    work.run(backend, *case)
+    for ranks, overlap in ((2, "true"), (8, "true"), (2, "false"), (1, "true")):
+        if ranks == 1:
+            work.environment["FOOTPOINT_HALO_LOOPBACK"] = "1"
+        work.run(
+            backend,
+            *case,
+            f"run.overlap={overlap}",
+            "output.directory=other",
+            "--overwrite",
+            ranks=ranks,
+        )
+        assert work.record("other") == work.record(), (ranks, overlap)
 
 
 def test_a_fault_is_reported_once_and_alike_on_any_rank_count(work, backend):
