@@ -169,9 +169,15 @@ int main(int argc, char** argv) try {
   check(cudaGetDeviceProperties(&device, 0), "query the GPU");
   const double copy =
       median_seconds([&] { cudaMemcpyAsync(a.to, a.from, bytes, cudaMemcpyDefault); });
-  std::printf(R"({"device": "%s", "copy_bytes_per_second": %g, "linear": %g, "cubic": %g})"
+  void* pinned = nullptr;
+  check(cudaMallocHost(&pinned, bytes), "allocate on the host");
+  const double download =
+      median_seconds([&] { cudaMemcpyAsync(pinned, a.from, bytes, cudaMemcpyDefault); });
+  const auto size = static_cast<double>(bytes);
+  std::printf(R"({"device": "%s", "copy_bytes_per_second": %g, "download_bytes_per_second": %g, )"
+              R"("linear": %g, "cubic": %g})"
               "\n",
-              device.name, 2 * static_cast<double>(bytes) / copy, best_rate<false>(a),
+              device.name, 2 * size / copy, size / download, best_rate<false>(a),
               best_rate<true>(a));
   return 0;
 } catch (const std::exception& error) {

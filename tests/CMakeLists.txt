@@ -28,6 +28,9 @@ target_compile_definitions(footpoint_backend_simulated_gpu PRIVATE FOOTPOINT_SMA
 set_target_properties(footpoint_backend_faulty footpoint_backend_simulated_gpu
                       PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/test_backends)
 
+add_library(no_fallocate MODULE support/no_fallocate.cpp)
+set_target_properties(no_fallocate PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/test_backends)
+
 add_test(NAME unit COMMAND footpoint_unit_tests --gtest_brief=1)
 add_test(NAME conformance COMMAND footpoint_conformance)
 add_test(NAME conformance_on_2_ranks COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2

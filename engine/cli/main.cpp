@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/signals.hpp"
+#include "io/teardown.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -112,6 +113,7 @@ int start(int argc, char** argv) {
   if (app.got_subcommand("run")) catch_stop_signals();
   // Without mpirun, Open MPI would otherwise start a daemon, which is slow and needs ssh.
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  skip_hdf5_teardown();
   int threading = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &threading);
   const int status = execute(command, options);

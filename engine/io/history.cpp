@@ -12,6 +12,8 @@
 namespace footpoint {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 constexpr std::chrono::seconds flush_interval{10};
 
 std::string heading(const std::vector<std::string>& columns) {
@@ -31,7 +33,7 @@ std::string heading(const std::vector<std::string>& columns) {
 
 History::History(std::filesystem::path path, const std::vector<std::string>& columns,
                  std::int64_t last_kept_step)
-    : path_(std::move(path)), flushed_(std::chrono::steady_clock::now()) {
+    : path_(std::move(path)), next_flush_(Clock::now() + flush_interval) {
   std::string text = heading(columns);
   std::ifstream earlier(path_);
   for (std::string line; std::getline(earlier, line);) {
@@ -45,13 +47,15 @@ History::History(std::filesystem::path path, const std::vector<std::string>& col
 
 void History::add(std::int64_t step, const std::vector<double>& values) {
   pending_ += fmt::format("{},{}\n", step, fmt::join(values, ","));
-  if (std::chrono::steady_clock::now() - flushed_ > flush_interval) flush();
+  if (Clock::now() > next_flush_) flush();
 }
 
 void History::flush() {
+  const auto started = Clock::now();
   if (!pending_.empty()) extend_text_file(path_, pending_);
   pending_.clear();
-  flushed_ = std::chrono::steady_clock::now();
+  // The whole file is copied, so a long one waits longer: it takes at most 1% of the time.
+  next_flush_ = started + std::max<Clock::duration>(flush_interval, 100 * (Clock::now() - started));
 }
 
 }  // namespace footpoint

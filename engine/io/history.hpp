@@ -21,7 +21,7 @@ class History {
  private:
   std::filesystem::path path_;
   std::string pending_;
-  std::chrono::steady_clock::time_point flushed_;
+  std::chrono::steady_clock::time_point next_flush_;
 };
 
 }  // namespace footpoint

@@ -1,8 +1,5 @@
 #include "io/parallel_file.hpp"
 
-#include <fcntl.h>
-
-#include <cstring>
 #include <numeric>
 
 #include "io/atomic_file.hpp"
@@ -31,24 +28,13 @@ hdf5::Shape chunk_of(hdf5::Shape shape) {
   return shape;
 }
 
-/// Claims disk space before it is written. MPI-IO can lose the error of a full disk.
-void reserve(const std::filesystem::path& file, std::uint64_t bytes) {
-  const Descriptor descriptor(file, O_WRONLY | O_CREAT);
-  if (fallocate(descriptor.get(), FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(bytes)) != 0 &&
-      errno != EOPNOTSUPP && errno != ENOSYS) {
-    throw RunError("{}", std::strerror(errno));
-  }
-}
-
 }  // namespace
 
 ParallelFile::ParallelFile(const Communicator& ranks, std::filesystem::path path,
                            std::size_t text_bytes)
-    : ranks_(ranks), path_(std::move(path)), reserved_(metadata + text_bytes) {
+    : ranks_(ranks), path_(std::move(path)), guard_(ranks, path_) {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  change([&] {
-    if (ranks_.is_root()) reserve(temporary_for(path_), reserved_);
-  });
+  reserve(metadata + text_bytes);
   change([&] {
     const Handle access(H5Pcreate(H5P_FILE_ACCESS));
     if (ranks_.size() > 1) check(H5Pset_fapl_mpio(access, ranks_.handle(), MPI_INFO_NULL));
@@ -71,15 +57,31 @@ ParallelFile::~ParallelFile() {
   if (ranks_.is_root()) std::filesystem::remove(temporary_for(path_), ignored);
 }
 
+void ParallelFile::change(const std::function<void()>& work) const {
+  in_step_ = true;
+  ranks_.together([&] {
+    try {
+      work();
+    } catch (const std::exception& error) {
+      throw RunError("{}", guard_.fail(error.what()));
+    }
+  });
+  in_step_ = false;
+}
+
+void ParallelFile::reserve(std::uint64_t more_bytes) {
+  reserved_ += more_bytes;
+  change([&] {
+    if (ranks_.is_root()) guard_.reserve(reserved_);
+  });
+}
+
 hid_t ParallelFile::add_dataset(const std::string& name, const hdf5::Shape& shape,
                                 Precision precision, int compression) {
   // Data that does not compress grows a little, and its chunks move.
   const std::uint64_t bytes =
       std::accumulate(shape.begin(), shape.end(), bytes_per_value(precision), std::multiplies());
-  reserved_ += bytes + (compression > 0 ? bytes / 4 : 0) + metadata_per_dataset;
-  change([&] {
-    if (ranks_.is_root()) reserve(temporary_for(path_), reserved_);
-  });
+  reserve(bytes + (compression > 0 ? bytes / 4 : 0) + metadata_per_dataset);
   change([&] {
     const Handle links(H5Pcreate(H5P_LINK_CREATE));
     check(H5Pset_create_intermediate_group(links, 1));
@@ -140,9 +142,11 @@ void ParallelFile::write(hid_t dataset, const Box& box, int dimensions,
 }
 
 void ParallelFile::finish() {
+  change([&] { guard_.check(); });
   change([&] { check(H5Fflush(file_, H5F_SCOPE_GLOBAL)); });
   datasets_.clear();
   change([&] { check(H5Fclose(file_.release())); });
+  change([&] { guard_.check(); });
   ranks_.on_root([&] {
     // This gives back the space that was claimed past the end.
     std::filesystem::resize_file(temporary_for(path_),

@@ -2,8 +2,10 @@
 
 #include <deque>
 #include <filesystem>
+#include <functional>
 
 #include "domain/communicator.hpp"
+#include "io/disk_guard.hpp"
 #include "io/hdf5.hpp"
 #include "support/errors.hpp"
 
@@ -31,18 +33,7 @@ class ParallelFile {
   hid_t root() const { return file_; }
 
   /// Runs HDF5 calls that every rank makes alike.
-  template <class Work>
-  void change(const Work& work) const {
-    in_step_ = true;
-    ranks_.together([&] {
-      try {
-        work();
-      } catch (const std::exception& error) {
-        throw RunError("cannot write {}: {}", path_.string(), error.what());
-      }
-    });
-    in_step_ = false;
-  }
+  void change(const std::function<void()>& work) const;
 
   template <class Value>
   void set_attribute(hid_t object, const char* name, const Value& value) const {
@@ -61,11 +52,14 @@ class ParallelFile {
   void finish();
 
  private:
+  void reserve(std::uint64_t more_bytes);
+
   const Communicator& ranks_;
   std::filesystem::path path_;
-  std::uint64_t reserved_;        ///< bytes of disk
+  std::uint64_t reserved_ = 0;    ///< bytes of disk
   mutable bool in_step_ = false;  ///< stays set when all ranks leave with one error
 
+  mutable DiskGuard guard_;  ///< outlives the handles, as closing may hang too
   hdf5::Handle file_;
   std::deque<hdf5::Handle> datasets_;
 };

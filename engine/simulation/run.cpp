@@ -45,6 +45,7 @@ class Run {
     if (state_.history_step != state_.clock.step) results_.add_history_row(state_);
     if (state_.snapshot_times.back() != state_.clock.time) results_.write_snapshot(state_);
     if (checkpoint_step_ != state_.clock.step) checkpoint();
+    watch_.switch_to("last_writes");
     results_.finish();
     summarise();
   }

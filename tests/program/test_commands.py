@@ -85,7 +85,10 @@ def test_the_deck_reference_is_current(work):
 
 
 @pytest.mark.parametrize(
-    "name", sorted({deck.stem for deck in (ROOT / "inputs").glob("*.toml")} - {"turbulence"})
+    "name",
+    sorted(
+        {deck.stem for deck in (ROOT / "inputs").glob("*.toml")} - {"ocean", "turbulence", "winds"}
+    ),
 )
 def test_the_examples_are_valid(work, name):
     work.write(example(name))

@@ -11,7 +11,10 @@ from pathlib import Path
 
 import h5py
 import pytest
+from conftest import BUILD
 from decks import MIXED
+
+NO_FALLOCATE = BUILD / "lib/test_backends/libno_fallocate.so"
 
 ENDLESS = ["--set", "time.end=1e4", "--set", "output.every=1e4"]
 
@@ -125,7 +128,10 @@ def test_a_file_that_cannot_grow_ends_the_run_with_its_cause(work, halfway, rank
         for rank in ranks_of(process) or [process.pid]:
             resource.prlimit(int(rank), resource.RLIMIT_FSIZE, (40000, 40000))
         process.send_signal(signal.SIGUSR1)
-        report = process.communicate(timeout=120)[0]
+        try:
+            report = process.communicate(timeout=60)[0]
+        finally:
+            process.terminate()
     assert process.returncode == 1
     assert "cannot write out/snapshot_000001.nc" in report, report
     assert "File too large" in report, report
@@ -133,8 +139,8 @@ def test_a_file_that_cannot_grow_ends_the_run_with_its_cause(work, halfway, rank
     assert not work.files("*.partial")
 
 
-@pytest.mark.parametrize("ranks", [1, 3])
-def test_a_full_disk_ends_the_run_with_its_cause(work, halfway, ranks):
+@pytest.mark.parametrize(("ranks", "reserves"), [(1, True), (3, True), (1, False), (3, False)])
+def test_a_full_disk_ends_the_run_with_its_cause(work, halfway, ranks, reserves):
     """The disk is a small tmpfs, in a mount namespace of the test's own."""
     unshare = ["unshare", "--map-root-user", "--mount"]
     if not shutil.which("unshare") or subprocess.run([*unshare, "true"], check=False).returncode:
@@ -148,6 +154,7 @@ def test_a_full_disk_ends_the_run_with_its_cause(work, halfway, ranks):
     done = subprocess.run(
         [*unshare, "sh", "-c", script, "sh", *command],
         cwd=work.path,
+        env=os.environ | ({} if reserves else {"LD_PRELOAD": str(NO_FALLOCATE)}),
         capture_output=True,
         text=True,
         timeout=120,

@@ -157,8 +157,8 @@ def run_in_column(work, backend, count, *words):
     ids=["file", "formula", "settling", "diffusing"],
 )
 def test_a_blob_sinks_through_uneven_layers(work, backend, words):
-    coarse, fine = (run_in_column(work, backend, count, *words) for count in (50, 100))
-    assert fine < min(0.005, coarse / 3)
+    coarse, fine = (run_in_column(work, backend, count, *words) for count in (100, 200))
+    assert fine < min(0.001, coarse / 3)
 
 
 def test_omega_moves_along_pressure(work):

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 namespace simulated_gpu {
@@ -52,15 +52,14 @@ inline bool is_allocated(const void* address) {
 
 /// Whether any word of a kernel points into the heap, which a GPU cannot reach.
 template <class Kernel>
-bool holds_host_address([[maybe_unused]] Kernel kernel) {
-#if __has_builtin(__builtin_clear_padding)
-  __builtin_clear_padding(&kernel);
+bool holds_host_address(const Kernel& kernel) {
   const auto end = reinterpret_cast<std::uintptr_t>(sbrk(0));
-  for (const auto word : std::bit_cast<std::array<std::uintptr_t, sizeof(Kernel) / 8>>(kernel)) {
-    if (end > 1ULL << 32 && end - word < 1U << 30) return true;
-  }
-#endif
-  return false;
+  std::array<std::uintptr_t, sizeof(Kernel) / 8> words{};
+  std::memcpy(words.data(), &kernel, sizeof(words));
+  // A small int beside stale padding is no address.
+  return std::any_of(words.begin(), words.end(), [&](std::uintptr_t word) {
+    return word % 8 == 0 && end - word < 1U << 26 && static_cast<std::uint32_t>(word) >= 1U << 24;
+  });
 }
 
 }  // namespace simulated_gpu

@@ -1,0 +1,61 @@
+"""Runs the program for the benchmarks."""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+
+UNCORRECTED = ["tracers.dye.conserve=false"]
+LINEAR = ["scheme.interpolation=linear", *UNCORRECTED]
+
+
+@dataclass
+class Bench:
+    build: Path
+    backend: str
+    scratch: Path | None
+
+    @staticmethod
+    def add_options(parser: argparse.ArgumentParser) -> None:
+        parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build tree")
+        parser.add_argument("--backend", default="cuda_texture")
+        parser.add_argument("--scratch", type=Path, help="where runs write their files")
+
+    def run(
+        self, *overrides: str, ranks: int = 1, out: Path | None = None, loopback: bool = False
+    ) -> Any:
+        """The summary of inputs/abc.toml with these overrides. It resumes whatever is in `out`."""
+        launcher = ["mpiexec", "-n", str(ranks)] if ranks > 1 else []
+        command = [
+            *launcher,
+            str(self.build / "bin/footpoint"),
+            "run",
+            str(ROOT / "inputs/abc.toml"),
+            "--resume",
+        ]
+        environment = os.environ | ({"FOOTPOINT_HALO_LOOPBACK": "1"} if loopback else {})
+        with tempfile.TemporaryDirectory(dir=self.scratch) as temporary:
+            out = out or Path(temporary)
+            for override in [*overrides, f"run.backend={self.backend}", f"output.directory={out}"]:
+                command += ["--set", override]
+            subprocess.run(command, check=True, env=environment, stdout=subprocess.DEVNULL)
+            return json.loads((out / "summary.json").read_text())
+
+    def rate(self, *overrides: str, ranks: int = 1, loopback: bool = False) -> float:
+        return float(
+            self.run(*overrides, ranks=ranks, loopback=loopback)["cell_updates_per_second"]
+        )
+
+    def plain_kernel(self, cells: int) -> Any:
+        command = [str(self.build / "bin/plain_kernel"), str(cells)]
+        return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def cube(cells: int) -> str:
+    return f"grid.cells={[cells] * 3}"
