@@ -8,7 +8,8 @@ target_link_libraries(test_support PUBLIC footpoint_engine GTest::gtest GTest::g
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(footpoint_unit_tests ${unit_sources})
-target_link_libraries(footpoint_unit_tests PRIVATE test_support rapidcheck)
+target_link_libraries(footpoint_unit_tests PRIVATE test_support rapidcheck hdf5::hdf5)
+target_compile_definitions(footpoint_unit_tests PRIVATE FOOTPOINT_FORMATS="${CMAKE_CURRENT_SOURCE_DIR}/formats")
 
 file(GLOB conformance_sources CONFIGURE_DEPENDS conformance/*.cpp)
 add_executable(footpoint_conformance ${conformance_sources})
