@@ -3,13 +3,8 @@
 
 import argparse
 
-from runs import LINEAR, UNCORRECTED, Bench, cube
+from runs import LINEAR, UNCORRECTED, UNSTEADY, Bench, cube
 
-UNSTEADY = [
-    "velocity.u=(sin(z) + cos(y)) * cos(t/4)",
-    "velocity.v=(sin(x) + cos(z)) * cos(t/4)",
-    "velocity.w=(sin(y) + cos(x)) * cos(t/4)",
-]
 # Each case: its overrides of inputs/abc.toml, and the plain kernel that it is compared with.
 CASES = {
     "linear, no mass correction": (LINEAR, "linear"),

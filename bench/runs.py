@@ -13,6 +13,11 @@ ROOT = Path(__file__).resolve().parents[1]
 
 UNCORRECTED = ["tracers.dye.conserve=false"]
 LINEAR = ["scheme.interpolation=linear", *UNCORRECTED]
+UNSTEADY = [
+    "velocity.u=(sin(z) + cos(y)) * cos(t/4)",
+    "velocity.v=(sin(x) + cos(z)) * cos(t/4)",
+    "velocity.w=(sin(y) + cos(x)) * cos(t/4)",
+]
 
 
 @dataclass
@@ -20,23 +25,24 @@ class Bench:
     build: Path
     backend: str
     scratch: Path | None
+    deck: str = "abc"
 
     @staticmethod
-    def add_options(parser: argparse.ArgumentParser) -> None:
+    def add_options(parser: argparse.ArgumentParser, backend: str = "cuda_texture") -> None:
         parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build tree")
-        parser.add_argument("--backend", default="cuda_texture")
+        parser.add_argument("--backend", default=backend)
         parser.add_argument("--scratch", type=Path, help="where runs write their files")
 
     def run(
         self, *overrides: str, ranks: int = 1, out: Path | None = None, loopback: bool = False
     ) -> Any:
-        """The summary of inputs/abc.toml with these overrides. It resumes whatever is in `out`."""
+        """The summary of the deck with these overrides. It resumes whatever is in `out`."""
         launcher = ["mpiexec", "-n", str(ranks)] if ranks > 1 else []
         command = [
             *launcher,
             str(self.build / "bin/footpoint"),
             "run",
-            str(ROOT / "inputs/abc.toml"),
+            str(ROOT / f"inputs/{self.deck}.toml"),
             "--resume",
         ]
         environment = os.environ | ({"FOOTPOINT_HALO_LOOPBACK": "1"} if loopback else {})

@@ -1,5 +1,6 @@
 find_package(Kokkos REQUIRED)
-footpoint_add_backend(portable plugin.cpp)
+# plugin.cpp must run on any processor, so it is linked first: its copies of inline functions win.
+footpoint_add_backend(portable plugin.cpp float32.cpp float64.cpp)
 
 if(Kokkos_VERSION VERSION_GREATER_EQUAL 4 AND Kokkos_VERSION VERSION_LESS 13)
   target_link_libraries(footpoint_backend_portable PRIVATE Kokkos::kokkos)
@@ -14,5 +15,5 @@ if(Kokkos_ENABLE_CUDA)
   target_compile_options(footpoint_backend_portable PRIVATE --fmad=false)
 endif()
 if(FOOTPOINT_CPU)
-  target_compile_options(footpoint_backend_portable PRIVATE -march=${FOOTPOINT_CPU})
+  set_source_files_properties(float32.cpp float64.cpp PROPERTIES COMPILE_OPTIONS -march=${FOOTPOINT_CPU})
 endif()

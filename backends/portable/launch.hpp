@@ -2,38 +2,43 @@
 
 #include <Kokkos_Core.hpp>
 
-#include "numerics/kernel.hpp"
+#include "kernels.hpp"
+#include "rows.hpp"
 
 namespace footpoint::portable {
 
-using Execution = Kokkos::DefaultExecutionSpace;
-using Space = Execution::memory_space;
-
-inline constexpr bool runs_on_host = std::is_same_v<Space, Kokkos::HostSpace>;
-
-/// Runs a kernel on one piece of work: a row along x on the host, one cell on an accelerator.
+/// Runs a kernel on one piece of work. On an accelerator that is one cell. On the host it is a band
+/// of rows in one layer, and a band is swept along z, so that the layers it reads stay in the
+/// cache.
 template <class Device, class K>
 struct Work {
   Device device;
   K kernel;
   Box box;
+  int rows = rows_in_band();
 
-  std::int64_t pieces() const { return runs_on_host ? box.count() / box.extent(0) : box.count(); }
+  int rows_in_band() const {
+    constexpr int cells_in_band = 1 << 15;
+    const int threads = Execution().concurrency();
+    const int for_cache = (box.extent(1) * std::int64_t{box.extent(0)} - 1) / cells_in_band + 1;
+    const int bands = std::max(for_cache, (4 * threads - 1) / box.extent(2) + 1);
+    return (box.extent(1) - 1) / bands + 1;
+  }
+
+  std::int64_t pieces() const {
+    return runs_on_host ? std::int64_t{(box.extent(1) - 1) / rows + 1} * box.extent(2)
+                        : box.count();
+  }
 
   template <class... Total>
   KOKKOS_INLINE_FUNCTION void operator()(std::int64_t piece, Total&... total) const {
-    // Copies on the stack: no store can alias them, so they stay in registers along the row.
-    const Device local_device = device;
-    const K local = kernel;
-    const int length = runs_on_host ? box.extent(0) : 1;
-    const Index3 first = box.cell_numbered(piece * length);
-    for (int n = 0; n < length; ++n) {
-      const Index3 cell{first[0] + n, first[1], first[2]};
-      if constexpr (ColumnKernel<K>) {
-        local.template column<1>(local_device, cell, 1);
-      } else {
-        local(local_device, cell, total...);
-      }
+    if constexpr (runs_on_host) {
+      Index3 first = shifted(box.lower, {0, static_cast<int>(piece / box.extent(2)) * rows,
+                                         static_cast<int>(piece % box.extent(2))});
+      for (const int end = lesser(first[1] + rows, box.upper[1]); first[1] < end; ++first[1])
+        run_row(device, kernel, first, box.extent(0), total...);
+    } else {
+      run_on(device, kernel, box.cell_numbered(piece), total...);
     }
   }
 };
@@ -50,7 +55,7 @@ struct ReductionWork : Work<Device, K> {
 };
 
 template <class Device, class K>
-void launch_on(const Device& device, const K& kernel, const Box& box) {
+void launch_functor(const Device& device, const K& kernel, const Box& box) {
   const Work<Device, K> work{device, kernel, box};
   const Kokkos::RangePolicy<Execution, Kokkos::IndexType<std::int64_t>> range(0, work.pieces());
   if constexpr (ReductionKernel<K>) {

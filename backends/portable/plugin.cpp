@@ -1,9 +1,11 @@
+#include <sys/mman.h>
+
 #include <Kokkos_Core.hpp>
+#include <stdexcept>
 #include <utility>
 
 #include "backend/buffer.hpp"
-#include "device.hpp"
-#include "launch.hpp"
+#include "kernels.hpp"
 
 namespace footpoint::portable {
 namespace {
@@ -18,12 +20,32 @@ void copy_bytes(void* to, const void* from, std::size_t bytes) {
       Bytes<From, const unsigned char>(static_cast<const unsigned char*>(from), bytes));
 }
 
+/// A stencil spans many small pages. This is only advice, so it may fail.
+void ask_for_huge_pages(void* address, std::size_t bytes) {
+  constexpr std::size_t huge_page = 1 << 21;
+  if (std::align(huge_page, huge_page, address, bytes) != nullptr)
+    madvise(address, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+}
+
+void require_processor() {
+#ifdef __x86_64__
+  const int widest = __builtin_cpu_supports("avx512dq") ? 64
+                     : __builtin_cpu_supports("avx2")   ? 32
+                                                        : 16;
+  if (kernel_register_bytes > widest) {
+    throw std::runtime_error(
+        "it was built for a newer processor; build it on this node, or set FOOTPOINT_CPU for it");
+  }
+#endif
+}
+
 template <class Real>
 class KokkosBackend final : public Backend {
  public:
   void* allocate(std::size_t bytes, Memory memory) override {
     if (memory == Memory::staging) return Kokkos::kokkos_malloc<Kokkos::HostSpace>(bytes);
     void* address = Kokkos::kokkos_malloc<Space>(bytes);
+    if (runs_on_host) ask_for_huge_pages(address, bytes);
     Kokkos::deep_copy(Bytes<Space>(static_cast<unsigned char*>(address), bytes), 0xFF);
     return address;
   }
@@ -52,7 +74,7 @@ class KokkosBackend final : public Backend {
 
   void launch(const Kernel& kernel, const Box& box) override {
     if (box.count() == 0) return;
-    visit_kernel(kernel, [&](const auto& functor) { launch_on(device_, functor, box); });
+    launch_on(device_, kernel, box);
   }
 
   void finish() override { Kokkos::fence(); }
@@ -93,6 +115,7 @@ class KokkosPlugin final : public Plugin {
  private:
   /// Kokkos picks its device from the launcher's rank variables.
   void start() {
+    require_processor();
     if (Kokkos::is_initialized()) return;
     Kokkos::initialize();
     started_ = true;

@@ -136,8 +136,9 @@ void HaloExchange::fill_outer(const Fields& fields, int axis, const Request& req
         .with_range(axis, outer(0) ? -depth : 0, outer(1) ? depth : 0);
   };
   const int depth = request.depth[axis];
-  domain_.backend.launch(CopyGhosts{fields, domain_.block, axis},
-                         slots(axis == 0 ? row_ghosts(domain_.layout) : depth));
+  domain_.backend.launch(
+      CopyGhosts{fields, domain_.block, axis},
+      slots(axis == 0 && !domain_.backend.is_on_host() ? row_ghosts(domain_.layout) : depth));
   if (request.outer_faces && !domain_.grid().periodic(axis))
     request.outer_faces(axis, slots(depth));
 }

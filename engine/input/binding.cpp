@@ -103,7 +103,7 @@ void check_components(Deck& deck) {
         .guessing({"velocity.time_units=seconds"});
   }
   const bool in_seconds = !*unitless.begin() || (!deck.timeline.steady() && times.in_seconds);
-  if (in_seconds && deck.timeline.calendar.empty()) deck.timeline.units = "s";
+  if (in_seconds && deck.timeline.calendar.empty()) deck.timeline.units = std::string("s");
   deck.notes.push_back(fmt::format("velocity: {}", fmt::join(found, "; ")));
   if (deck.layered())
     deck.notes.emplace_back(

@@ -28,7 +28,8 @@ struct OwnFile {
 std::vector<OwnFile> own_files(const fs::path& directory) {
   static const std::regex pattern(
       R"((?:snapshot_(\d{6})\.nc|checkpoint_(\d{9,15})\.h5|series\.xmf|history\.csv|summary\.json))"
-      R"((\.partial)?)");
+      // A killed Open MPI leaves files of its own beside a partial one.
+      R"((\.partial(?:-\d+-\d+\.lock|\.locktest\.\d+)?)?)");
   std::vector<OwnFile> files;
   std::error_code missing;
   for (const auto& entry : fs::directory_iterator(directory, missing)) {

@@ -18,6 +18,13 @@ struct Arrival {
   }
 };
 
+template <class Mask, Pack Real>
+FOOTPOINT_INLINE Arrival<Real> select(const Mask& condition, const Arrival<Real>& a,
+                                      const Arrival<Real>& b) {
+  return {select(condition, a.value, b.value), select(condition, a.slack, b.slack),
+          select(condition, a.clipped, b.clipped)};
+}
+
 /// What an advection leaves for the mass correction. Each has no data where it is not needed.
 struct Residuals {
   Fields slack;
@@ -27,14 +34,14 @@ struct Residuals {
   template <class Real>
   FOOTPOINT_INLINE void store(const Index3& cell, int tracer, int distance,
                               const Arrival<Real>& arrival) const {
-    if (slack.data != nullptr) slack.at<Real>(cell, tracer)[distance] = arrival.slack;
-    if (clipped.data != nullptr) clipped.at<Real>(cell, tracer)[distance] = arrival.clipped;
+    if (slack.data != nullptr) put(slack.at<Real>(cell, tracer) + distance, arrival.slack);
+    if (clipped.data != nullptr) put(clipped.at<Real>(cell, tracer) + distance, arrival.clipped);
   }
 
   template <class Real>
   FOOTPOINT_INLINE Arrival<Real> load(const Index3& cell, Real value) const {
-    return {value, slack.data != nullptr ? *slack.at<Real>(cell) : 0,
-            clipped.data != nullptr ? *clipped.at<Real>(cell) : 0};
+    return {value, slack.data != nullptr ? slack.get<Real>(cell) : 0,
+            clipped.data != nullptr ? clipped.get<Real>(cell) : 0};
   }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "numerics/box.hpp"
+#include "numerics/packs.hpp"
 
 namespace footpoint {
 
@@ -22,7 +22,8 @@ struct Layout {
   }
 
   /// The distance to a cell within the halo's width, which always fits 32 bits.
-  FOOTPOINT_INLINE int distance(const Index3& shift) const {
+  template <class Whole = int>
+  FOOTPOINT_INLINE Whole distance(const Vec3<Whole>& shift) const {
     return shift[2] * plane + shift[1] * row + shift[0];
   }
 };
@@ -35,8 +36,13 @@ struct Fields {
   int count = 0;
 
   template <class Real>
-  FOOTPOINT_INLINE Real* at(const Index3& cell, int field = 0) const {
-    return static_cast<Real*>(data) + (first + field) * layout.size + layout.position(cell);
+  FOOTPOINT_INLINE Number<Real>* at(const Index3& cell, int field = 0) const {
+    return static_cast<Number<Real>*>(data) + (first + field) * layout.size + layout.position(cell);
+  }
+
+  template <class Real>
+  FOOTPOINT_INLINE Real get(const Index3& cell, int field = 0) const {
+    return load<Real>(at<Real>(cell, field));
   }
 
   FOOTPOINT_INLINE Fields slice(int from, int length = 1) const {

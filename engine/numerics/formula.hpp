@@ -1,6 +1,7 @@
 #pragma once
 
 #include "numerics/grid.hpp"
+#include "numerics/packs.hpp"
 #include "numerics/program.hpp"
 
 namespace footpoint {
@@ -24,49 +25,53 @@ struct Formula {
   }
 
   /// Sets `sum` to f at `Length` cells, from `first` along the last axis.
-  template <int Dimensions, bool Interpreted, int Length>
-  FOOTPOINT_INLINE void column(const Index3& first, double (&sum)[Length]) const {
+  template <int Dimensions, bool Interpreted, int Length, class Wide>
+  FOOTPOINT_INLINE void column(const Index3& first, Wide (&sum)[Length]) const {
     constexpr int last = Dimensions - 1;
     const int term_size = Dimensions * table_length;
     const auto across = [&](int term) {
-      const double x = tables[term + first[0]];
+      const auto x = load<Wide>(tables + (term + first[0]));
       return Dimensions == 2 ? x : x * tables[term + table_length + first[1]];
     };
     int term = 0;
-    double shared = 0;
+    Wide shared = 0;
     FOOTPOINT_NO_UNROLL
     for (; term < flat_terms * term_size; term += term_size) shared += across(term);
     FOOTPOINT_UNROLL
     for (int n = 0; n < Length; ++n) sum[n] = shared;
     FOOTPOINT_NO_UNROLL
     for (; term < terms * term_size; term += term_size) {
-      const double factor = across(term);
+      const Wide factor = across(term);
       const double* along = tables + (term + last * table_length + first[last]);
       FOOTPOINT_UNROLL
-      for (int n = 0; n < Length; ++n) sum[n] = multiply_add(factor, along[n], sum[n]);
+      for (int n = 0; n < Length; ++n) sum[n] = multiply_add(factor, Wide{along[n]}, sum[n]);
     }
     if constexpr (Interpreted) {
       for (int n = 0; n < Length; ++n) {
-        sum[n] += run_program<double>(remainder,
-                                      TableLoader{this, with_index(first, last, first[last] + n)});
+        sum[n] += run_program<Wide>(
+            remainder, TableLoader<Wide>{this, with_index(first, last, first[last] + n)});
       }
     }
   }
 
-  FOOTPOINT_INLINE double at(const Index3& cell, int dimensions) const {
-    double value[1]{};
+  template <class Wide = double>
+  FOOTPOINT_INLINE Wide at(const Index3& cell, int dimensions) const {
+    Wide value[1]{};
     dimensions == 2 ? column<2, true>(cell, value) : column<3, true>(cell, value);
     return value[0];
   }
 
  private:
+  template <class Wide>
   struct TableLoader {
     const Formula* formula;
     Index3 cell;
 
-    FOOTPOINT_INLINE double operator()(const Instruction& instruction) const {
+    FOOTPOINT_INLINE Wide operator()(const Instruction& instruction) const {
       if (instruction.op == Op::constant) return instruction.value;
-      return formula->table(instruction.table)[index_along(cell, instruction.variable)];
+      const double* entry =
+          formula->table(instruction.table) + index_along(cell, instruction.variable);
+      return Pack<Wide> && instruction.variable == 0 ? load<Wide>(entry) : *entry;
     }
   };
 };

@@ -7,7 +7,7 @@ namespace footpoint {
 /// An offset from a cell as whole cells plus a fraction in [0, 1].
 template <class Real>
 struct SplitOffset {
-  Index3 whole;
+  Vec3<Like<Real, int>> whole;
   Vec3<Real> fraction;
 };
 
@@ -16,8 +16,8 @@ FOOTPOINT_INLINE SplitOffset<Real> split(const Vec3<Real>& offset) {
   SplitOffset<Real> result;
   FOOTPOINT_UNROLL
   for (int axis = 0; axis < Dimensions; ++axis) {
-    const Real below = std::floor(offset[axis]);
-    result.whole[axis] = static_cast<int>(below);
+    const Real below = rounded_down(offset[axis]);
+    result.whole[axis] = static_cast<Like<Real, int>>(below);
     result.fraction[axis] = offset[axis] - below;
   }
   return result;
@@ -116,12 +116,12 @@ class Stencil {
 /// Reads a stencil from a field in memory.
 template <class Real>
 struct MemoryReader {
-  const Real* corner;
+  const Number<Real>* corner;
   int row;
   int plane;
 
   FOOTPOINT_INLINE Real operator()(const Index3& shift) const {
-    return (corner + (shift[2] * plane + shift[1] * row))[shift[0]];
+    return load<Real>(corner + (shift[2] * plane + shift[1] * row) + shift[0]);
   }
 };
 

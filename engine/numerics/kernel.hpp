@@ -39,6 +39,10 @@ concept ReductionKernel = requires {
   typename K::Result;
 };
 
+/// May also be called with a Device whose Real is a pack, through `pack` if it has that.
+template <class K>
+concept PackKernel = K::packs.taken;
+
 /// Calls `launch` with the functor that runs `kernel`, its options made compile-time constants.
 template <class Launch>
 void visit_kernel(const Kernel& kernel, const Launch& launch) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "numerics/box.hpp"
+#include "numerics/packs.hpp"
 
 namespace footpoint {
 
@@ -12,9 +12,9 @@ struct Range {
 
 /// Adds `change`, without letting rounding carry the value out of its range.
 template <class Real>
-FOOTPOINT_INLINE void add_within(Real& value, Real change, const Range& range) {
-  value = clamped(value + change, lesser(value, static_cast<Real>(range.low)),
-                  greater(value, static_cast<Real>(range.high)));
+FOOTPOINT_INLINE Real sum_within(Real value, Real change, const Range& range) {
+  return clamped(value + change, lesser(value, static_cast<Real>(range.low)),
+                 greater(value, static_cast<Real>(range.high)));
 }
 
 FOOTPOINT_INLINE Index3 corner_numbered(int number) {
@@ -27,9 +27,9 @@ FOOTPOINT_INLINE Index3 corner_numbered(int number) {
 /// bends alike at both ends. The shoulder of a step does not, so it gets no room to ripple.
 template <int Dimensions, class Real, class Read>
 FOOTPOINT_INLINE Real highest_smooth_value(const Read& read, Real sign) {
-  constexpr Real headroom = 0.125;
+  const Real headroom = 0.125;
   // Bends that differ by a quarter leave no room. A sharper test would amplify rounding errors.
-  constexpr Real evenness = 4;
+  const Real evenness = 4;
   Real highest = sign * read(Index3{});
   FOOTPOINT_UNROLL
   for (int edge = 0; edge < (Dimensions << Dimensions); ++edge) {
@@ -41,7 +41,7 @@ FOOTPOINT_INLINE Real highest_smooth_value(const Read& read, Real sign) {
     const Real fall = node(1) - node(2);
     const Real step = node(1) - node(0);
     // With bends D₀ = rise - step and D₁ = fall + step: (D₀ + D₁) / 2 - evenness · |D₀ - D₁|.
-    const Real bend = multiply_add(-evenness, std::fabs(rise - fall - 2 * step), (rise + fall) / 2);
+    const Real bend = multiply_add(-evenness, absolute(rise - fall - 2 * step), (rise + fall) / 2);
     const Real room = greater(Real{0}, lesser(bend, lesser(rise, fall)));
     highest = greater(highest, multiply_add(headroom, room, greater(node(0), node(1))));
   }
@@ -71,14 +71,21 @@ FOOTPOINT_INLINE Corners<Real> corners_of(const Read& read) {
 template <int Dimensions, class Real, class Read>
 FOOTPOINT_INLINE Real limited(Real value, const Read& read, const Range* range) {
   const auto [low, high] = corners_of<Dimensions, Real>(read);
-  if (!(value < low || value > high)) return value;
+  const auto outside = (value < low) | (value > high);
+  if (!any(outside)) return value;
 
-  const Real sign = value > high ? 1 : -1;
-  const Real corners = value > high ? high : -low;
-  const auto physical = static_cast<Real>(value > high ? range->high : -range->low);
-  if (corners >= physical) return sign * corners;
-  return sign *
-         lesser(sign * value, lesser(physical, highest_smooth_value<Dimensions>(read, sign)));
+  const Real sign = select(value > high, Real{1}, Real{-1});
+  const Real corners = select(value > high, high, -low);
+  const Real physical =
+      select(value > high, static_cast<Real>(range->high), static_cast<Real>(-range->low));
+  const auto has_room = outside & (corners < physical);
+  Real most = corners;
+  if (any(has_room)) {
+    most = select(
+        has_room,
+        lesser(sign * value, lesser(physical, highest_smooth_value<Dimensions>(read, sign))), most);
+  }
+  return select(outside, sign * most, value);
 }
 
 }  // namespace footpoint

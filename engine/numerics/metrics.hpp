@@ -1,6 +1,6 @@
 #pragma once
 
-#include "numerics/box.hpp"
+#include "numerics/packs.hpp"
 
 namespace footpoint {
 

@@ -86,7 +86,7 @@ template <class To, class From>
 FOOTPOINT_INLINE To bits_as(From value) {
   static_assert(sizeof(To) == sizeof(From));
   To result;
-  memcpy(&result, &value, sizeof(To));
+  memcpy(static_cast<void*>(&result), &value, sizeof(To));
   return result;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "numerics/box.hpp"
+#include "numerics/packs.hpp"
 
 namespace footpoint {
 
@@ -73,6 +73,27 @@ FOOTPOINT_INLINE double apply(Op op, const double* operand) {
     case Op::not_equal: return a != operand[1] ? 1 : 0;
     case Op::select: return a != 0 ? operand[1] : operand[2];
     default: return a;
+  }
+}
+
+template <Pack Wide>
+[[gnu::flatten]] Wide apply(Op op, const Wide* operand) {
+  const auto in_each_lane = [&](Op known) {
+    return Wide::generate([&](int lane) {
+      double numbers[3]{};
+      for (int n = 0; n < operand_count(known); ++n) numbers[n] = operand[n][lane];
+      return apply(known, numbers);
+    });
+  };
+  // Where the operation is a constant, the loop over the lanes compiles to one instruction.
+  switch (op) {
+    case Op::square: return in_each_lane(Op::square);
+    case Op::sqrt: return in_each_lane(Op::sqrt);
+    case Op::add: return in_each_lane(Op::add);
+    case Op::subtract: return in_each_lane(Op::subtract);
+    case Op::multiply: return in_each_lane(Op::multiply);
+    case Op::divide: return in_each_lane(Op::divide);
+    default: return in_each_lane(op);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "numerics/box.hpp"
+#include "numerics/packs.hpp"
 
 namespace footpoint {
 
@@ -46,8 +46,15 @@ struct Sampler {
       FOOTPOINT_UNROLL
       for (int axis = 0; axis < Dimensions; ++axis) {
         const int factor = refinement.factor[axis];
-        const int half_cells = 2 * (cell[axis] - parent[axis] * factor) + 1 - factor;
+        const auto half_cells = of_each_cell<Real>(cell, [&](const Index3& at) {
+          return 2 * (at[axis] - refinement.parent(at)[axis] * factor) + 1 - factor;
+        });
         offset[axis] = (Real{0.5} * half_cells + offset[axis]) * (Real{1} / factor);
+      }
+      if constexpr (Pack<Real>) {
+        const auto along = of_each_cell<Like<Real, int>>(
+            cell, [&](const Index3& at) { return refinement.parent(at)[0] - parent[0]; });
+        return device.template velocity_along<Dimensions>(parent, along, offset);
       }
       cell = parent;
     }

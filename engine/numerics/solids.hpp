@@ -14,13 +14,13 @@ struct Solids {
   Fields mask;
 
   template <class Real>
-  FOOTPOINT_INLINE bool contain(const Index3& cell) const {
-    return mask.data != nullptr && *mask.at<Real>(cell) == solid;
+  FOOTPOINT_INLINE Condition<Real> contain(const Index3& cell) const {
+    return mask.data != nullptr ? mask.get<Real>(cell) == solid : Condition<Real>{};
   }
 
   template <class Real>
-  FOOTPOINT_INLINE bool are_near(const Index3& cell) const {
-    return mask.data != nullptr && *mask.at<Real>(cell) != 0;
+  FOOTPOINT_INLINE Condition<Real> are_near(const Index3& cell) const {
+    return mask.data != nullptr ? mask.get<Real>(cell) != 0 : Condition<Real>{};
   }
 };
 

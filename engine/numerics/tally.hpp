@@ -1,29 +1,40 @@
 #pragma once
 
-#include "numerics/portability.hpp"
+#include "numerics/packs.hpp"
 
 namespace footpoint {
 
 /// A first try at a sum, in a format that turns out too small, may overflow harmlessly.
-FOOTPOINT_INLINE std::int64_t wrapping_sum(std::int64_t a, std::int64_t b) {
-  return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
+template <class Signed>
+FOOTPOINT_INLINE Signed wrapping_sum(Signed a, Signed b) {
+  using Unsigned = Like<Signed, std::uint64_t>;
+  return static_cast<Signed>(static_cast<Unsigned>(a) + static_cast<Unsigned>(b));
 }
 
 /// The result of a reduction. Integer sums and maxima do not depend on the order of their terms,
 /// so they are the same for every launch shape and rank count.
-template <int Sums, int Maxima>
+template <int Sums, int Maxima, class Wide = double>
 struct Tally {
+  using Unsigned = Like<Wide, std::uint64_t>;
+
   static constexpr int sums = Sums;
   static constexpr int maxima = Maxima;
 
-  std::int64_t sum[Sums]{};
-  std::uint64_t maximum[Maxima]{};
+  Like<Wide, std::int64_t> sum[Sums]{};
+  Unsigned maximum[Maxima]{};
 
   /// Maximum 0 is the size of the largest term, from which the sums' format follows.
-  FOOTPOINT_INLINE void note_magnitude(double size) {
-    maximum[0] = greater(maximum[0], bits_as<std::uint64_t>(size));
+  FOOTPOINT_INLINE void note_magnitude(Wide size) {
+    maximum[0] = greater(maximum[0], bits_as<Unsigned>(size));
   }
   double magnitude() const { return bits_as<double>(maximum[0]); }
+
+  Tally<Sums, Maxima> in_lane(int lane) const {
+    Tally<Sums, Maxima> part;
+    for (int n = 0; n < Sums; ++n) part.sum[n] = sum[n][lane];
+    for (int n = 0; n < Maxima; ++n) part.maximum[n] = maximum[n][lane];
+    return part;
+  }
 
   FOOTPOINT_INLINE Tally& operator+=(const Tally& other) {
     FOOTPOINT_UNROLL
@@ -59,10 +70,14 @@ struct FixedPoint {
   }
 
   /// The high limb alone.
-  FOOTPOINT_INLINE std::int64_t units(double value) const { return nearest(value * scale); }
+  template <class Wide>
+  FOOTPOINT_INLINE auto units(Wide value) const {
+    return nearest(value * scale);
+  }
 
-  FOOTPOINT_INLINE void add(double value, std::int64_t* sum) const {
-    const double exact = value * scale;
+  template <class Wide>
+  FOOTPOINT_INLINE void add(Wide value, Like<Wide, std::int64_t>* sum) const {
+    const Wide exact = value * scale;
     sum[0] = wrapping_sum(sum[0], nearest(exact));
     sum[1] = wrapping_sum(sum[1], nearest((exact - ((exact + shifter) - shifter)) * limb));
   }
@@ -77,9 +92,10 @@ struct FixedPoint {
 
   /// Adding 1.5 · 2⁵² leaves the nearest integer in the low bits, with no slow conversion.
   static constexpr double shifter = 6755399441055744.0;
-  FOOTPOINT_INLINE static std::int64_t nearest(double value) {
-    return static_cast<std::int64_t>(bits_as<std::uint64_t>(value + shifter) -
-                                     bits_as<std::uint64_t>(shifter));
+  template <class Wide>
+  FOOTPOINT_INLINE static auto nearest(Wide value) {
+    return static_cast<Like<Wide, std::int64_t>>(
+        bits_as<Like<Wide, std::uint64_t>>(value + shifter) - bits_as<std::uint64_t>(shifter));
   }
 };
 

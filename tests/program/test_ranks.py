@@ -30,6 +30,19 @@ def test_any_rank_count_gives_the_same_bits(work, backend, case):
         assert work.record(f"on{ranks}") == work.record(), ranks
 
 
+@pytest.mark.parametrize("precision", ["float32", "float64"])
+@pytest.mark.parametrize(
+    "case", [["scheme.trajectory=rk4"], EVERYTHING], ids=["plain", "everything"]
+)
+def test_packs_of_cells_give_the_bits_of_single_cells(work, case, precision):
+    """Seven ranks cut each row into pieces too short for a vector register."""
+    work.write(MIXED)
+    words = [*case, "grid.cells=[21, 6, 5]", f"run.precision={precision}", "time.cfl=0.9"]
+    work.run(*words)
+    work.run(*words, "output.directory=singly", ranks=7)
+    assert work.record("singly") == work.record()
+
+
 def test_too_many_ranks_are_told_how_many_would_do(work):
     work.write(MIXED)
     assert "4 ranks would do" in work.run("grid.cells=[2, 2, 2]", ranks=5, status=2)

@@ -51,18 +51,7 @@ struct AdvectWith : Advect {
     using Real = typename Device::Real;
     int corner[Length];
     Vec3<Real> fraction[Length];
-    const auto depart_in = [&](const auto& velocity) {
-      if (Kind == simple || scheme.stages == 2) {
-        depart<2>(velocity, first, count, corner, fraction);
-      } else {
-        depart<4>(velocity, first, count, corner, fraction);
-      }
-    };
-    if constexpr (Kind == refined) {
-      depart_in(Sampler<Device>{device, motion.refinement});
-    } else {
-      depart_in(device);
-    }
+    depart(device, first, count, corner, fraction);
 
     // Linear stores a column at once, so that no store holds up the loads that follow it.
     constexpr int batch = Points == 2 ? Length : 1;  // NOLINT(bugprone-branch-clone)
@@ -89,10 +78,52 @@ struct AdvectWith : Advect {
     }
   }
 
-  /// Cells past the end repeat the last one. With no branch, all fetches are in flight together.
-  template <int Stages, int Length, class Device, class Real>
+  /// What follows `depart` for a pack. Returns false if its cells must be taken singly.
+  template <class Real>
+  FOOTPOINT_INLINE bool arrive_at(const Index3& first, const Like<Real, int>& corner,
+                                  const Vec3<Real>& fraction) const {
+    for (int tracer = 0; tracer < (Kind == simple ? 1 : from.count); ++tracer) {
+      const auto result = at_distance(corner, [&](int distance) {
+        const MemoryReader<Real> read{from.at<Real>(first, tracer) + distance, from.layout.row,
+                                      from.layout.plane};
+        return arrive<Dimensions, Points, Corrected>(fraction, read, limits(tracer));
+      });
+      if (!all(is_finite(result.value))) return false;
+      auto* target = to.at<Real>(first, tracer);
+      put(target, result.value);
+      if constexpr (Corrected) residuals.store(first, tracer, 0, result);
+      if constexpr (!Corrected && Points == 2) {
+        const int length = to.layout.cells[0];
+        for (int n = 0; n < lesser(Real::width, wrap_depth - first[0]); ++n)
+          target[n + length] = target[n];
+        for (int n = greater(0, length - wrap_depth - first[0]); n < Real::width; ++n)
+          target[n - length] = target[n];
+      }
+    }
+    return true;
+  }
+
+  template <int Length, class Device, class Whole, class Real>
   FOOTPOINT_INLINE void depart(const Device& device, const Index3& first, int count,
-                               int (&corner)[Length], Vec3<Real> (&fraction)[Length]) const {
+                               Whole (&corner)[Length], Vec3<Real> (&fraction)[Length]) const {
+    const auto depart_in = [&](const auto& velocity) {
+      if (Kind == simple || scheme.stages == 2) {
+        depart_by<2>(velocity, first, count, corner, fraction);
+      } else {
+        depart_by<4>(velocity, first, count, corner, fraction);
+      }
+    };
+    if constexpr (Kind == refined) {
+      depart_in(Sampler<Device>{device, motion.refinement});
+    } else {
+      depart_in(device);
+    }
+  }
+
+  /// Cells past the end repeat the last one. With no branch, all fetches are in flight together.
+  template <int Stages, int Length, class Device, class Whole, class Real>
+  FOOTPOINT_INLINE void depart_by(const Device& device, const Index3& first, int count,
+                                  Whole (&corner)[Length], Vec3<Real> (&fraction)[Length]) const {
     FOOTPOINT_UNROLL
     for (int n = 0; n < Length; ++n) {
       const int place = lesser(n, count - 1);

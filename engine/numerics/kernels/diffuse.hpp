@@ -30,36 +30,41 @@ struct DiffusionStage {
 template <int Dimensions, bool Obstructed, bool Even>
 struct DiffusionStageWith : DiffusionStage {
   static constexpr int column_axis = Dimensions - 1;
+  static constexpr Packs packs{};
 
   template <int Length, class Device>
   FOOTPOINT_INLINE void column(const Device& /*device*/, const Index3& first, int count) const {
     using Real = typename Device::Real;
     const int stride = Dimensions == 3 ? tracer.layout.plane : tracer.layout.row;
-    const Real* mask = Obstructed ? solids.mask.at<Real>(first) : nullptr;
-    Real* target = older.at<Real>(first);
+    const Number<Real>* mask = Obstructed ? solids.mask.at<Real>(first) : nullptr;
+    Number<Real>* target = older.at<Real>(first);
     Real result[Length];
     FOOTPOINT_UNROLL
     for (int n = 0; n < Length; ++n) {
       const int place = lesser(n, count - 1) * stride;
       const Index3 cell = with_index(first, column_axis, first[column_axis] + lesser(n, count - 1));
-      Real sum = static_cast<Real>(beta) * spread(tracer.at<Real>(first), mask, place, cell);
+      Real sum = static_cast<Real>(beta) * spread<Real>(tracer.at<Real>(first), mask, place, cell);
       if (newer.data != nullptr)
-        sum += newer.at<Real>(first)[place] + spread(newer.at<Real>(first), mask, place, cell);
-      result[n] = static_cast<Real>(factor) * sum - (older_is_zero ? 0 : target[place]);
-      if (Obstructed && mask[place] == Solids::solid) result[n] = 0;
+        sum += load<Real>(newer.at<Real>(first) + place) +
+               spread<Real>(newer.at<Real>(first), mask, place, cell);
+      result[n] =
+          static_cast<Real>(factor) * sum - (older_is_zero ? 0 : load<Real>(target + place));
+      if (Obstructed)
+        result[n] = select(load<Real>(mask + place) == Solids::solid, Real{0}, result[n]);
     }
     FOOTPOINT_UNROLL
     for (int n = 0; n < Length; ++n) {
-      if (n < count) target[n * stride] = result[n];
+      if (n < count) put(target + n * stride, result[n]);
     }
   }
 
   /// (A - 1) f. Nothing passes a solid, nor an outer face, whose ghost cell copies the edge.
   template <class Real>
-  FOOTPOINT_INLINE Real spread(const Real* field, const Real* mask, int place,
+  FOOTPOINT_INLINE Real spread(const Number<Real>* field, const Number<Real>* mask, int place,
                                const Index3& cell) const {
     const auto difference = [&](int other) {
-      return Obstructed && mask[other] == Solids::solid ? 0 : field[other] - field[place];
+      const Real rise = load<Real>(field + other) - load<Real>(field + place);
+      return Obstructed ? select(load<Real>(mask + other) == Solids::solid, Real{0}, rise) : rise;
     };
     Real sum = 0;
     FOOTPOINT_UNROLL
@@ -68,8 +73,10 @@ struct DiffusionStageWith : DiffusionStage {
       Real below = difference(place - step);
       Real above = difference(place + step);
       if constexpr (!Even) {
-        below *= static_cast<Real>(metrics.link(axis, 0, cell));
-        above *= static_cast<Real>(metrics.link(axis, 1, cell));
+        below *=
+            of_each_cell<Real>(cell, [&](const Index3& at) { return metrics.link(axis, 0, at); });
+        above *=
+            of_each_cell<Real>(cell, [&](const Index3& at) { return metrics.link(axis, 1, at); });
       }
       sum = multiply_add(static_cast<Real>(weight[axis]), below + above, sum);
     }
@@ -91,6 +98,8 @@ void DiffusionStage::specialise(const Launch& launch) const {
 /// Adds the last stage to the tracer. The exact result is within range, so the clip only removes
 /// rounding.
 struct FinishDiffusion {
+  static constexpr Packs packs{};
+
   Fields tracer;
   Fields change;
   Range range;
@@ -98,7 +107,7 @@ struct FinishDiffusion {
   template <class Device>
   FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell) const {
     using Real = typename Device::Real;
-    add_within(*tracer.at<Real>(cell), *change.at<Real>(cell), range);
+    put(tracer.at<Real>(cell), sum_within(tracer.get<Real>(cell), change.get<Real>(cell), range));
   }
 };
 

@@ -34,6 +34,8 @@ struct Tabulate {
 
 /// Sets a field to a formula.
 struct Evaluate {
+  static constexpr Packs packs{.wide = true, .repeatable = true};
+
   Formula formula;
   Fields field;
   int dimensions = 3;
@@ -41,7 +43,7 @@ struct Evaluate {
   template <class Device>
   FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell) const {
     using Real = typename Device::Real;
-    *field.at<Real>(cell) = static_cast<Real>(formula.at(cell, dimensions));
+    put(field.at<Real>(cell), static_cast<Real>(formula.at<Like<Real, double>>(cell, dimensions)));
   }
 };
 

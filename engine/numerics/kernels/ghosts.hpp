@@ -28,6 +28,7 @@ struct CopyGhosts {
 
 template <int Axis>
 struct CopyGhostsAlong : CopyGhosts {
+  static constexpr Packs packs{.repeatable = true, .taken = Axis != 0};
   static constexpr int column_axis = Axis == 1 ? 2 : 1;
 
   template <int Length, class Device>
@@ -42,10 +43,10 @@ struct CopyGhostsAlong : CopyGhosts {
       Real value[Length];
       FOOTPOINT_UNROLL
       for (int n = 0; n < Length; ++n)
-        value[n] = fields.at<Real>(source, field)[lesser(n, count - 1) * stride];
+        value[n] = load<Real>(fields.at<Real>(source, field) + lesser(n, count - 1) * stride);
       FOOTPOINT_UNROLL
       for (int n = 0; n < Length; ++n) {
-        if (n < count) fields.at<Real>(ghost, field)[n * stride] = value[n];
+        if (n < count) put(fields.at<Real>(ghost, field) + n * stride, value[n]);
       }
     }
   }
@@ -61,6 +62,7 @@ void CopyGhosts::specialise(const Launch& launch) const {
 /// Fills the y and z ghosts of a block that wraps onto itself along both, in one launch. Runs over
 /// (i, place along the other axis, layer), with the layers of y before those of z.
 struct WrapGhosts {
+  static constexpr Packs packs{.repeatable = true};
   static constexpr int column_axis = 1;
 
   Fields fields;
@@ -90,11 +92,11 @@ struct WrapGhosts {
       FOOTPOINT_UNROLL
       for (int n = 0; n < Length; ++n) {
         const Index3 at = ghost(n);
-        value[n] = *fields.at<Real>(
+        value[n] = fields.get<Real>(
             {at[0], block.grid.inside(1, at[1]), block.grid.inside(2, at[2])}, field);
       }
       FOOTPOINT_UNROLL
-      for (int n = 0; n < Length; ++n) *fields.at<Real>(ghost(n), field) = value[n];
+      for (int n = 0; n < Length; ++n) put(fields.at<Real>(ghost(n), field), value[n]);
     }
   }
 };

@@ -13,7 +13,7 @@ template <class Real>
 FOOTPOINT_INLINE Real elbow_room(Real value, const Range& range) {
   const Real to_ends =
       lesser(value - static_cast<Real>(range.low), static_cast<Real>(range.high) - value);
-  return greater(Real{0}, lesser(std::fabs(value), to_ends));
+  return greater(Real{0}, lesser(absolute(value), to_ends));
 }
 
 /// The sums that the mass correction needs.
@@ -35,24 +35,30 @@ struct Weigh {
 
 template <bool Even>
 struct WeighWith : Weigh {
-  template <class Device>
+  static constexpr Packs packs{.wide = true};
+
+  template <class Device, class Total>
   FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell,
-                                   Result& tally) const {
+                                   Total& tally) const {
     using Real = typename Device::Real;
-    const Arrival<Real> found = residuals.load(cell, *tracer.at<Real>(cell));
-    const double volume = Even ? 1 : metrics.volume(cell);
-    const auto add = [&](int position, std::int64_t units) {
+    using Wide = Like<Real, double>;
+    using Units = Like<Real, std::int64_t>;
+    const Arrival<Real> found = residuals.load(cell, tracer.get<Real>(cell));
+    Wide volume = 1;
+    if constexpr (!Even)
+      volume = of_each_cell<Wide>(cell, [&](const Index3& at) { return metrics.volume(at); });
+    const auto add = [&](int position, Units units) {
       tally.sum[position] = wrapping_sum(tally.sum[position], units);
     };
-    const std::int64_t slack = fixed.units(volume * std::fabs(found.slack));
-    fixed.add(volume * found.value, &tally.sum[mass]);
-    add(clipped, fixed.units(volume * found.clipped));
-    add(slack_up, found.slack > 0 ? slack : 0);
-    add(slack_down, found.slack > 0 ? 0 : slack);
-    add(room, fixed.units(volume * elbow_room(found.value, range)));
-    tally.note_magnitude(
-        volume *
-        greater(std::fabs(found.value), greater(std::fabs(found.slack), std::fabs(found.clipped))));
+    const auto amount = [&](Real value) { return volume * static_cast<Wide>(value); };
+    const Units slack = fixed.units(amount(absolute(found.slack)));
+    fixed.add(amount(found.value), &tally.sum[mass]);
+    add(clipped, fixed.units(amount(found.clipped)));
+    add(slack_up, select(found.slack > 0, slack, Units{0}));
+    add(slack_down, select(found.slack > 0, Units{0}, slack));
+    add(room, fixed.units(amount(elbow_room(found.value, range))));
+    tally.note_magnitude(amount(
+        greater(absolute(found.value), greater(absolute(found.slack), absolute(found.clipped)))));
   }
 };
 
@@ -64,6 +70,8 @@ void Weigh::specialise(const Launch& launch) const {
 /// Adds signed shares of each cell's slack and room. None is over a half in size, so the result is
 /// a mean of values that are within bounds.
 struct CorrectMass {
+  static constexpr Packs packs{};
+
   Fields tracer;
   Fields slacks;
   Range range;
@@ -74,11 +82,12 @@ struct CorrectMass {
   template <class Device>
   FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell) const {
     using Real = typename Device::Real;
-    Real& value = *tracer.at<Real>(cell);
-    const Real slack = *slacks.at<Real>(cell);
-    const Real change = static_cast<Real>(slack > 0 ? up_share : -down_share) * slack +
-                        static_cast<Real>(room_share) * elbow_room(value, range);
-    add_within(value, change, range);
+    const Real value = tracer.get<Real>(cell);
+    const Real slack = slacks.get<Real>(cell);
+    const Real change =
+        select(slack > 0, static_cast<Real>(up_share), static_cast<Real>(-down_share)) * slack +
+        static_cast<Real>(room_share) * elbow_room(value, range);
+    put(tracer.at<Real>(cell), sum_within(value, change, range));
   }
 };
 
@@ -99,10 +108,11 @@ struct SumFaceFlux {
   Result* result = nullptr;
 
   Box box() const {
+    const bool layered = block.grid.dimensions == 3 && motion.travel[2] == 0 && motion.drift == 0;
     return {{},
             {greater(block.cells[0], block.cells[1]),
-             block.grid.dimensions == 2 ? 1 : greater(block.cells[1], block.cells[2]),
-             2 * block.grid.dimensions}};
+             block.grid.dimensions == 2 ? 1 : greater(layered ? 1 : block.cells[1], block.cells[2]),
+             layered ? 4 : 2 * block.grid.dimensions}};
   }
 
   template <class Device>

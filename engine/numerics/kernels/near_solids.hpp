@@ -50,6 +50,17 @@ struct AdvectNearSolids {
 
 template <int Dimensions, int Points>
 struct AdvectNearSolidsWith : AdvectNearSolids {
+  static constexpr Packs packs{.repeatable = true};
+
+  /// Open water and solid ground need no walk.
+  template <class Device>
+  FOOTPOINT_INLINE bool pack(const Device& /*device*/, const Index3& first) const {
+    using Real = typename Device::Real;
+    if (!all(solids.contain<Real>(first))) return !any(solids.are_near<Real>(first));
+    for (int tracer = 0; tracer < step.from.count; ++tracer) store(first, tracer, Arrival<Real>{});
+    return true;
+  }
+
   template <class Device>
   FOOTPOINT_INLINE void operator()(const Device& device, const Index3& cell) const {
     using Real = typename Device::Real;
@@ -103,7 +114,7 @@ struct AdvectNearSolidsWith : AdvectNearSolids {
 
   template <class Real>
   FOOTPOINT_INLINE void store(const Index3& cell, int tracer, const Arrival<Real>& result) const {
-    *step.to.at<Real>(cell, tracer) = result.value;
+    put(step.to.at<Real>(cell, tracer), result.value);
     step.residuals.store(cell, tracer, 0, result);
   }
 };

@@ -8,6 +8,8 @@ enum class Packing : std::uint8_t { pack, unpack };
 
 /// Copies a box of cells to or from a dense buffer, one field after another.
 struct CopyBox {
+  static constexpr Packs packs{.repeatable = true};
+
   Packing direction = Packing::pack;
   Fields fields;
   Box box;
@@ -17,12 +19,12 @@ struct CopyBox {
   template <class Device>
   FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell) const {
     using Real = typename Device::Real;
-    Real* dense = static_cast<Real*>(buffer) + box.number_of(cell);
+    auto* dense = static_cast<Number<Real>*>(buffer) + box.number_of(cell);
     for (int field = 0; field < fields.count; ++field, dense += box.count()) {
       if (direction == Packing::pack) {
-        *dense = blanked.contain<Real>(cell) ? NAN : *fields.at<Real>(cell, field);
+        put(dense, select(blanked.contain<Real>(cell), Real{NAN}, fields.get<Real>(cell, field)));
       } else {
-        *fields.at<Real>(cell, field) = *dense;
+        put(fields.at<Real>(cell, field), load<Real>(dense));
       }
     }
   }

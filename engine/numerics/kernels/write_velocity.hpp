@@ -19,10 +19,11 @@ struct VelocitySource {
   std::int64_t to_next_record = 0;  ///< in elements, from a stored value; 0 if there is none
   double blend = 0;                 ///< the weight of that record
 
-  template <class Real>
-  FOOTPOINT_INLINE double blended(const Real* value) const {
-    const double first = *value;
-    return to_next_record == 0 ? first : first + blend * (value[to_next_record] - first);
+  template <class Wide = double, class Stored>
+  FOOTPOINT_INLINE Wide blended(const Stored* value) const {
+    const auto first = load<Wide>(value);
+    return to_next_record == 0 ? first
+                               : first + blend * (load<Wide>(value + to_next_record) - first);
   }
 
   template <class Real>
@@ -76,20 +77,34 @@ struct WriteVelocityWith : WriteVelocity {
   static constexpr int column_axis = Dimensions - 1;
   static constexpr bool interpreted = Kind == with_remainder;
 
+  static constexpr Packs packs{.wide = true, .repeatable = true};
+
   template <int Length, class Device>
   FOOTPOINT_INLINE void column(const Device& device, const Index3& first, int count) const {
+    const bool all_usual = write_if_usual<Length>(device, first, count);
+    FOOTPOINT_NO_UNROLL
+    for (int n = 0; !all_usual && n < count; ++n) write_restrained(device, cell(first, n));
+  }
+
+  template <class Device>
+  FOOTPOINT_INLINE bool pack(const Device& device, const Index3& first) const {
+    return write_if_usual<1>(device, first, 1);
+  }
+
+  template <int Length, class Device>
+  FOOTPOINT_INLINE bool write_if_usual(const Device& device, const Index3& first, int count) const {
     typename Device::StoredVelocity velocity[Length]{};
     bool all_usual = true;
     FOOTPOINT_UNROLL
     for (int axis = 0; axis < Dimensions; ++axis) {
-      double value[Length];
+      Like<typename Device::Real, double> value[Length];
       read<typename Device::Real>(axis, first, count, value);
       // The last digit of a value that equals its bound is no reason to leave the fast path.
       const double usual = lesser(limit[axis], 1 + 1e-12) * Device::velocity_unit;
       const double factor = gain[axis] * Device::velocity_unit;
       FOOTPOINT_UNROLL
       for (int n = 0; n < Length; ++n) {
-        all_usual &= std::fabs(value[n] * factor) <= usual;
+        all_usual &= all(absolute(value[n] * factor) <= usual);
         velocity[n][axis] = Device::encode_velocity(value[n] * factor, dither);
       }
     }
@@ -98,32 +113,34 @@ struct WriteVelocityWith : WriteVelocity {
       if (all_usual && n < count)
         device.template store_velocity<Dimensions>(cell(first, n), velocity[n]);
     }
-    FOOTPOINT_NO_UNROLL
-    for (int n = 0; !all_usual && n < count; ++n) write_restrained(device, cell(first, n));
+    return all_usual;
   }
 
-  template <class Real, int Length>
+  template <class Real, int Length, class Wide>
   FOOTPOINT_INLINE void read(int axis, const Index3& first, int count,
-                             double (&value)[Length]) const {
+                             Wide (&value)[Length]) const {
     const auto for_each = [&](const Fields& field, const auto& use) {
-      const Real* values = field.at<Real>(first);
+      const Number<Real>* values = field.at<Real>(first);
       const int stride = Dimensions == 3 ? field.layout.plane : field.layout.row;
       FOOTPOINT_UNROLL
-      for (int n = 0; n < Length; ++n) use(value[n], values[lesser(n, count - 1) * stride]);
+      for (int n = 0; n < Length; ++n) use(value[n], values + lesser(n, count - 1) * stride);
     };
     if (Kind == products_only || stored[axis].data == nullptr) {
       formulas[axis].template column<Dimensions, interpreted>(first, value);
     } else {
-      for_each(stored[axis], [&](double& result, const Real& speed) { result = blended(&speed); });
+      for_each(stored[axis],
+               [&](Wide& result, const Number<Real>* speed) { result = blended<Wide>(speed); });
     }
     if (Kind != products_only && !metrics.even()) {
       FOOTPOINT_UNROLL
       for (int n = 0; n < Length; ++n)
-        value[n] /= metrics.width(axis, cell(first, lesser(n, count - 1)));
+        value[n] /= of_each_cell<Wide>(cell(first, lesser(n, count - 1)),
+                                       [&](const Index3& at) { return metrics.width(axis, at); });
     }
     if (Kind != products_only && solids.mask.data != nullptr) {
-      for_each(solids.mask,
-               [](double& result, Real mark) { result = mark == Solids::solid ? 0 : result; });
+      for_each(solids.mask, [](Wide& result, const Number<Real>* mark) {
+        result = select(load<Real>(mark) == Solids::solid, Wide{0}, result);
+      });
     }
   }
 
