@@ -97,13 +97,7 @@ void HaloExchange::fill(const Fields& fields, const Request& request) {
     fill_axes(fields, request, sent, dimensions, meanwhile);
   }
   backend.follow(Lane::halo);
-  Box rest = domain_.layout.interior();
-  for (int axis = 2; axis >= sent; --axis) {
-    if (request.depth[axis] == 0) continue;
-    request.work(rest.with_range(axis, 0, inner.lower[axis]));
-    request.work(rest.with_range(axis, inner.upper[axis], rest.upper[axis]));
-    rest = rest.with_range(axis, inner.lower[axis], inner.upper[axis]);
-  }
+  domain_.layout.interior().for_each_around(inner, request.work);
 }
 
 void HaloExchange::fill_axes(const Fields& fields, const Request& request, int from, int to,

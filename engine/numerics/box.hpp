@@ -61,6 +61,19 @@ struct Box {
   Box with_range(int axis, int from, int to) const {
     return {with_index(lower, axis, from), with_index(upper, axis, to)};
   }
+
+  /// Calls `use` with boxes that make up all but `inner`, which lies within this.
+  template <class Use>
+  void for_each_around(const Box& inner, const Use& use) const {
+    Box rest = *this;
+    for (int axis = 2; axis >= 0; --axis) {
+      for (const Box& part : {rest.with_range(axis, lower[axis], inner.lower[axis]),
+                              rest.with_range(axis, inner.upper[axis], upper[axis])}) {
+        if (part.count() > 0) use(part);
+      }
+      rest = rest.with_range(axis, inner.lower[axis], inner.upper[axis]);
+    }
+  }
 };
 
 }  // namespace footpoint

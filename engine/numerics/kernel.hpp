@@ -22,9 +22,9 @@ namespace footpoint {
 using Kernel =
     std::variant<AddDisplacement, AddErrorBound, Advect, AdvectNearSolids, CheckFinite, ClearSolids,
                  CopyBox, CopyGhosts, CorrectMass, Decay, DiffusionStage, Evaluate, FillInflow,
-                 FinishDiffusion, LyapunovExponent, MarkSolids, MeasureFlow, PackVelocity, React,
-                 SlopeGhosts, SubtractFormula, SumFaceFlux, Summarise, Tabulate, Weigh, WrapGhosts,
-                 WriteDivergence, WriteVelocity>;
+                 FindSupport, FinishDiffusion, LyapunovExponent, MarkSolids, MeasureFlow,
+                 PackVelocity, React, SlopeGhosts, SubtractFormula, SumFaceFlux, Summarise,
+                 Tabulate, Weigh, WrapGhosts, WriteDivergence, WriteVelocity>;
 
 /// A plain kernel is called as `kernel(device, cell)`. A column kernel is called as
 /// `kernel.column<Length>(device, first, count)`, for `count <= Length` cells along its axis.

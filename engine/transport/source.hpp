@@ -21,10 +21,16 @@ class Source {
   /// Over the fluid, once that sum is finished.
   double integral() const { return sums_.sum(0) * domain_.grid().cell_volume(); }
 
+  /// The cells of this block whose paths can meet it. Most sources are small, and summing one along
+  /// a path is dear.
+  const Box& reach() const { return reach_; }
+
   /// Collective. Its values over the whole domain and all time to come.
   Interval range();
 
  private:
+  void find_reach();
+
   const Domain& domain_;
   Reductions& reductions_;
   HaloExchange& halo_;
@@ -34,6 +40,7 @@ class Source {
   DeviceFormulas formula_;
   ExactSums<Summarise> sums_;
   bool current_;
+  Box reach_;
 };
 
 }  // namespace footpoint

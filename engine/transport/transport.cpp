@@ -233,20 +233,30 @@ void Transport::react(int tracer, const Step& step, const FlowCharacter& flow,
   const TracerSpec& spec = deck_.tracers[tracer];
   Source& source = sources_[tracer];
   source.update(step.start + step.dt / 2);
-  if (spec.density || !spec.source.is_zero()) {
-    for_each_drift(tracer, step, domain_.layout.interior(),
-                   [&](const Motion& motion, const Box& box) {
-                     domain_.backend.launch(
-                         React{tracers_to_change().slice(tracer), residuals(tracer, flow),
-                               source.field(), solids_, motion, step.dt, spec.decay * step.dt,
-                               spec.density ? flow.divergence_field : Fields{}, faults},
-                         box);
-                   });
-  } else if (spec.decay > 0) {
-    domain_.backend.launch(Decay{tracers_to_change().slice(tracer), residuals(tracer, flow),
-                                 std::exp(-spec.decay * step.dt)},
-                           domain_.layout.interior());
+  if (!spec.density && spec.source.is_zero() && spec.decay == 0) return;
+  React kernel{tracers_to_change().slice(tracer),
+               residuals(tracer, flow),
+               source.field(),
+               solids_,
+               {},
+               step.dt,
+               spec.decay * step.dt,
+               spec.density ? flow.divergence_field : Fields{},
+               faults};
+  if (source.reach().count() > 0) {
+    for_each_drift(tracer, step, source.reach(), [&](const Motion& motion, const Box& box) {
+      kernel.motion = motion;
+      domain_.backend.launch(kernel, box);
+    });
   }
+  kernel.source = {};
+  domain_.layout.interior().for_each_around(source.reach(), [&](const Box& box) {
+    if (spec.density) {
+      domain_.backend.launch(kernel, box);
+    } else if (spec.decay > 0) {
+      domain_.backend.launch(Decay{kernel.tracer, kernel.residuals, std::exp(-kernel.decay)}, box);
+    }
+  });
 }
 
 std::vector<TracerSummary> Transport::summarise() {

@@ -4,10 +4,18 @@ import numpy as np
 import pytest
 from decks import CLOSED, EVERYTHING, FLAT, MIXED, STEADY
 
+SMALL_SOURCES = [
+    "time.cfl=1.5",
+    "tracers.blob.source=(x < 0.1) * (abs(y) < 0.1) * (z > 0.45)",
+    "tracers.blob.decay=0.5",
+    "tracers.step.source=(abs(x - 0.5) < 0.05) * (y < -0.9)",
+    "tracers.step.density=true",
+]
 CASES = {
     "unsteady": [],
     "everything": EVERYTHING,
     "closed": CLOSED,
+    "small_sources": SMALL_SOURCES,
     "steady_rk4_float64": [*STEADY, "scheme.trajectory=rk4", "run.precision=float64"],
     "steady_linear": [
         *STEADY,
@@ -41,6 +49,17 @@ def test_packs_of_cells_give_the_bits_of_single_cells(work, case, precision):
     work.run(*words)
     work.run(*words, "output.directory=singly", ranks=7)
     assert work.record("singly") == work.record()
+
+
+def test_a_steady_source_is_summed_wherever_a_changing_one_is(work):
+    work.write(MIXED)
+    work.run(*SMALL_SOURCES, "time={ end = 0.5, dt = 0.04 }")
+    changing = [word + " * (t > -1)" if "source" in word else word for word in SMALL_SOURCES]
+    work.run(*changing, "time={ end = 0.5, dt = 0.04 }", "output.directory=changing")
+    for name in ("blob", "step"):
+        np.testing.assert_allclose(
+            work.field(name), work.field(name, directory="changing"), atol=1e-6
+        )
 
 
 def test_too_many_ranks_are_told_how_many_would_do(work):

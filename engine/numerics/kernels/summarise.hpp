@@ -1,5 +1,6 @@
 #pragma once
 
+#include "numerics/grid.hpp"
 #include "numerics/metrics.hpp"
 #include "numerics/solids.hpp"
 #include "numerics/tally.hpp"
@@ -32,6 +33,33 @@ struct Summarise {
     tally.note_magnitude(std::fabs(mass));
     tally.maximum[highest] = greater(tally.maximum[highest], fluid ? key : 0);
     tally.maximum[lowest] = greater(tally.maximum[lowest], fluid ? ~key : 0);
+  }
+};
+
+/// The least box of global cells outside which a field is 0.
+struct FindSupport {
+  /// Positions among the maxima, per axis: the end of the box, and its start counted from the far
+  /// face.
+  static constexpr int end = 1, start = 4;
+  using Result = Tally<1, 7>;
+
+  Fields field;
+  Block block;
+  FixedPoint fixed;
+  Result* result = nullptr;
+
+  template <class Device>
+  FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell,
+                                   Result& tally) const {
+    if (field.get<typename Device::Real>(cell) == 0) return;
+    const auto note = [&](int position, int value) {
+      tally.maximum[position] = greater(tally.maximum[position], static_cast<std::uint64_t>(value));
+    };
+    FOOTPOINT_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      note(end + axis, block.first[axis] + cell[axis] + 1);
+      note(start + axis, block.grid.cells[axis] - block.first[axis] - cell[axis]);
+    }
   }
 };
 
