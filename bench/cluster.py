@@ -42,7 +42,7 @@ def read_series(path: Path) -> float:
 
 def series(bench: Bench, cells: int, steps: int) -> None:
     """Stepping alone is the same run between just two records."""
-    dt, records = 2 * math.pi / cells, steps // 20 + 1
+    dt, records = 2 * math.pi / cells, math.ceil(steps / 20) + 1
     with tempfile.TemporaryDirectory(dir=bench.scratch) as directory:
         many, two = Path(directory) / "many.h5", Path(directory) / "two.h5"
         write_series(many, cells, [20 * dt * n for n in range(records)])
@@ -51,9 +51,9 @@ def series(bench: Bench, cells: int, steps: int) -> None:
             deck = [cube(cells), *scheme, f"time={{ end = {steps * dt}, dt = {dt} }}"]
             reading = read_series(many)
             alone, both = (
-                bench.run(*deck, f"velocity={{ file = '{path}', time_units = '1' }}")["seconds"][
-                    "stepping"
-                ]
+                cells**3
+                * steps
+                / bench.rate(*deck, f"velocity={{ file = '{path}', time_units = '1' }}", runs=2)
                 for path in (two, many)
             )
             print(
@@ -66,9 +66,9 @@ def exchange(bench: Bench, cells: int, steps: int) -> None:
     """One rank sends all six faces to itself, through the path that neighbours use."""
     for name, scheme in SCHEMES.items():
         deck = [cube(cells), *scheme, f"run.max_steps={steps}"]
-        alone = bench.rate(*deck)
+        alone = bench.rate(*deck, runs=2)
         hidden, plain = (
-            1 - bench.rate(*deck, f"run.overlap={overlap}", loopback=True) / alone
+            1 - bench.rate(*deck, f"run.overlap={overlap}", loopback=True, runs=2) / alone
             for overlap in ("true", "false")
         )
         print(

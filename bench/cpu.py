@@ -87,9 +87,7 @@ def main() -> None:
     peers = time_peers(bench, options.cells)
     print(f"\n| Case | 10⁶ cells/s | {' | '.join(peers)} |\n|---|---|{'---|' * len(peers)}")
     for name, overrides in CASES.items():
-        rate = max(
-            bench.rate(*steps_of(options.cells, options.steps), *overrides) for _ in range(3)
-        )
+        rate = bench.rate(*steps_of(options.cells, options.steps), *overrides, runs=3)
         ratios = " | ".join(f"{rate / peer:.1f}" for peer in peers.values())
         print(f"| {name.strip()} | {rate / 1e6:.0f} | {ratios} |", flush=True)
 

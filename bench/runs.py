@@ -53,10 +53,10 @@ class Bench:
             subprocess.run(command, check=True, env=environment, stdout=subprocess.DEVNULL)
             return json.loads((out / "summary.json").read_text())
 
-    def rate(self, *overrides: str, ranks: int = 1, loopback: bool = False) -> float:
-        return float(
-            self.run(*overrides, ranks=ranks, loopback=loopback)["cell_updates_per_second"]
-        )
+    def rate(self, *overrides: str, ranks: int = 1, loopback: bool = False, runs: int = 1) -> float:
+        """The best of some runs, in cell updates a second."""
+        summaries = (self.run(*overrides, ranks=ranks, loopback=loopback) for _ in range(runs))
+        return max(float(summary["cell_updates_per_second"]) for summary in summaries)
 
     def plain_kernel(self, cells: int) -> Any:
         command = [str(self.build / "bin/plain_kernel"), str(cells)]

@@ -17,8 +17,8 @@ from runs import Bench
 MEAN_ERROR = 5.23e-4
 FOOTPOINT_SIDES = [64, 96, 128, 160, 192, 256]
 MPDATA_SIDES = [128, 192, 256, 320, 384]
-# Its fastest settings. Without the infinite gauge it needs several times as long, float32 is slower,
-# and at a Courant number of 0.95 it is unstable.
+# Its fastest settings. Without the infinite gauge it takes several times as long, float32 is
+# slower, and at a Courant number of 0.95 it is unstable.
 MPDATA = {
     "infinite gauge": Options(infinite_gauge=True),
     "non-oscillatory too": Options(infinite_gauge=True, nonoscillatory=True),

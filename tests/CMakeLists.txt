@@ -34,6 +34,9 @@ set_target_properties(no_fallocate PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT
 
 add_test(NAME unit COMMAND footpoint_unit_tests --gtest_brief=1)
 add_test(NAME conformance COMMAND footpoint_conformance)
+# The long cases would take the mock many minutes.
+add_test(NAME conformance_simulated COMMAND footpoint_conformance
+         --gtest_filter=*simulated_gpu_float32-*Drifts*:*Keeps*:*Basilisk*:*TakesInflow*)
 add_test(NAME conformance_on_2_ranks COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2
                                              $<TARGET_FILE:footpoint_conformance>)
 set_tests_properties(conformance_on_2_ranks PROPERTIES PROCESSORS 2)
@@ -55,3 +58,5 @@ set(environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none)
 set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1200)
+set_property(TEST conformance_simulated APPEND PROPERTY ENVIRONMENT
+                                                        FOOTPOINT_BACKEND_PATH=${PROJECT_BINARY_DIR}/lib/test_backends)

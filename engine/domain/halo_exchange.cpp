@@ -65,9 +65,7 @@ Box HaloExchange::inside(const Index3& depth, int first_sent_axis) const {
   const Box block = domain_.layout.interior();
   Box box = block;
   for (int axis = first_sent_axis; axis < 3; ++axis) {
-    const int margin = axis == 0 && !domain_.backend.is_on_host()
-                           ? (depth[0] + warp - 1) / warp * warp
-                           : depth[axis];
+    const int margin = axis == 0 ? (depth[0] + warp - 1) / warp * warp : depth[axis];
     box = box.with_range(axis, margin, std::max(margin, block.upper[axis] - margin));
   }
   return 8 * box.count() >= block.count() ? box : Box{};
@@ -75,7 +73,8 @@ Box HaloExchange::inside(const Index3& depth, int first_sent_axis) const {
 
 void HaloExchange::fill(const Fields& fields, const Request& request) {
   const int dimensions = domain_.grid().dimensions;
-  int sent = request.first_axis;
+  // On the host, the ends of rows would cost more apart than their messages do.
+  int sent = std::max(request.first_axis, domain_.backend.is_on_host() ? 1 : 0);
   while (sent < dimensions && (request.depth[sent] == 0 || !is_sent(domain_.decomposition, sent)))
     ++sent;
   const Box inner = request.work && sent < dimensions ? inside(request.depth, sent) : Box{};

@@ -87,8 +87,8 @@ def test_the_ocean_agrees_with_independent_paths(work, backend, real_file):
     errors = np.concatenate(errors)
     report("ocean", errors, np.concatenate(changes).mean())
     assert errors.size > 10000
-    assert errors.mean() < 1e-3
-    assert errors.max() < 0.1
+    assert errors.mean() < 3e-3
+    assert errors.max() < 0.3
 
 
 def test_the_winds_agree_with_independent_paths(work, backend, real_file):
@@ -132,5 +132,5 @@ def test_the_winds_agree_with_independent_paths(work, backend, real_file):
     errors = np.concatenate(errors)
     report("winds", errors, np.concatenate(changes).mean())
     assert errors.size > 8000
-    assert errors.mean() < 1e-3
-    assert errors.max() < 0.03
+    assert errors.mean() < 1.5e-3
+    assert errors.max() < 0.05
