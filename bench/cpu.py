@@ -6,6 +6,7 @@ import math
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -63,11 +64,12 @@ def time_peers(bench: Bench, cells: int) -> dict[str, float]:
             expected = snapshot["dye"][0]
     inside = (slice(3 * PEER_STEPS, -3 * PEER_STEPS),) * 3
     rates = {}
-    for name, peer in {
+    peers: dict[str, Callable[[int], tuple[float, Field]]] = {
         "Scalar loop": partial(compiled_peer, bench.build, "scalar_loop"),
         "OpenVDB": partial(compiled_peer, bench.build, "openvdb_step"),
         "SciPy": scipy_peer,
-    }.items():
+    }
+    for name, peer in peers.items():
         seconds, result = peer(cells)
         difference = np.abs(result - expected)[inside].max()
         if not difference < 1e-5:

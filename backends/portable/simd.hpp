@@ -103,7 +103,7 @@ struct Simd {
     return from(Mask(condition).lanes < 0 ? a.lanes : b.lanes);
   }
 
-  // The compiler turns each of these loops into one instruction.
+  /// The compiler turns this loop into one instruction.
 
   FOOTPOINT_FRIEND Simd rounded_down(Simd a) {
     Simd result;
@@ -113,7 +113,7 @@ struct Simd {
   }
 
   FOOTPOINT_FRIEND Simd multiply_add(Simd a, Simd b, Simd c) {
-#ifdef __FMA__
+#if defined(__FMA__) && defined(__AVX2__)
     constexpr bool single = sizeof(T) == 4;
     if constexpr (sizeof(Vector) == 16 && single)
       return from(_mm_fmadd_ps(a.lanes, b.lanes, c.lanes));

@@ -165,6 +165,10 @@ Geometry grid_of_files(Deck& deck) {
       if (!flat && (n < 2 || stated[2] != 1 || stated_3d))
         grid.axes[n] = axis_of(witness, n, deck, kinds[n]);
       if (stated[n] != 0 && stated[n] != witness.shape.length(n)) {
+        if (spec.cells.empty()) {
+          throw InputError("{}, which has layers; give grid.lower and grid.upper a third number",
+                           witness.subject());
+        }
         throw InputError("{}, whose dimensions do not match grid.cells, {}", witness.subject(),
                          describe_shape(stated, stated_3d ? 3 : 2));
       }

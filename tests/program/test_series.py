@@ -204,6 +204,10 @@ def test_what_is_unknown_is_named(work, changes, message):
     assert message in refused(work)
 
 
+def test_a_flat_box_does_not_place_a_file_with_layers(work, flow):
+    assert "a third number" in refused(work, "grid={ lower = [0, 0], upper = [1, 1] }")
+
+
 def test_two_candidates_for_a_component_are_listed(work, flow):
     with netCDF4.Dataset(flow, "a") as file:
         file.createVariable("u10", "f4", file["u"].dimensions).standard_name = "x_wind"

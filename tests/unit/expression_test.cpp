@@ -62,7 +62,13 @@ TEST(Expression, SaysWhatIsWrongAndWhere) {
 TEST(Expression, AnyTextParsesOrIsRefused) {
   EXPECT_TRUE(rc::check([] {
     std::string text = random_expression(3);
-    text[pick(0, static_cast<int>(text.size()))] = *rc::gen::arbitrary<char>();
+    const auto place = [&] { return pick(0, static_cast<int>(text.size())); };
+    for (int n = pick(0, 4); n > 0; --n) {
+      const std::string piece = text.substr(place(), pick(1, 6));
+      const int at = place();
+      for (int copies = 1 << pick(0, pick(1, 12)); copies > 0; --copies) text.insert(at, piece);
+    }
+    text[place()] = *rc::gen::arbitrary<char>();
     try {
       int depth = 0;
       const Expression expression = parse(text);
