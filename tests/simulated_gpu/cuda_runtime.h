@@ -52,8 +52,10 @@ using cudaExtent = footpoint::Index3;
 using cudaStream_t = simulated_gpu::Queue*;
 using cudaEvent_t = simulated_gpu::Queue::Mark*;
 using cudaArray_t = simulated_gpu::Texels*;
-using cudaSurfaceObject_t = simulated_gpu::Texels*;
-using cudaTextureObject_t = simulated_gpu::Texture*;
+using cudaSurfaceObject_t = std::size_t;
+using cudaTextureObject_t = std::size_t;
+
+inline std::vector<simulated_gpu::Texture> objects(1);  ///< by handle, of which 0 is none
 
 struct cudaResourceDesc {
   int resType;
@@ -160,35 +162,36 @@ inline cudaError_t cudaFreeArray(cudaArray_t array) {
 }
 inline cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface,
                                            const cudaResourceDesc* resource) {
-  return succeed([&] { *surface = resource->res.array.array; });
+  return succeed([&] {
+    *surface = objects.size();
+    objects.push_back({resource->res.array.array, false});
+  });
 }
 inline cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t) { return cudaSuccess; }
 inline cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture,
                                            const cudaResourceDesc* resource,
                                            const cudaTextureDesc* sampling, const void*) {
   return succeed([&] {
-    *texture = new simulated_gpu::Texture{resource->res.array.array,
-                                          sampling->filterMode == cudaFilterModeLinear};
+    *texture = objects.size();
+    objects.push_back({resource->res.array.array, sampling->filterMode == cudaFilterModeLinear});
   });
 }
-inline cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
-  return succeed([&] { delete texture; });
-}
+inline cudaError_t cudaDestroyTextureObject(cudaTextureObject_t) { return cudaSuccess; }
 
 inline short4 make_short4(short x, short y, short z, short w) { return {x, y, z, w}; }
 
 template <class Texel>
 void surf3Dwrite(Texel value, cudaSurfaceObject_t surface, int x_in_bytes, int y, int z) {
-  surface->at({x_in_bytes / static_cast<int>(sizeof(Texel)), y, z}) =
+  objects[surface].texels->at({x_in_bytes / static_cast<int>(sizeof(Texel)), y, z}) =
       footpoint::bits_as<simulated_gpu::Texels::Texel>(value);
 }
 
 template <class Value>
 Value tex3D(cudaTextureObject_t texture, float x, float y, float z) {
   if constexpr (std::is_same_v<Value, float4>) {
-    return footpoint::bits_as<Value>(texture->normalised({x, y, z}));
+    return footpoint::bits_as<Value>(objects[texture].normalised({x, y, z}));
   } else {
-    return footpoint::bits_as<Value>(texture->nearest({x, y, z}));
+    return footpoint::bits_as<Value>(objects[texture].nearest({x, y, z}));
   }
 }
 

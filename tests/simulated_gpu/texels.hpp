@@ -61,7 +61,7 @@ struct Texture {
     return {share(0), share(1), share(2), 0};
   }
 
-  const Texels* texels;
+  Texels* texels;
   bool filtered;
 };
 
