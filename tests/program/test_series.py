@@ -205,7 +205,9 @@ def test_what_is_unknown_is_named(work, changes, message):
 
 
 def test_a_flat_box_does_not_place_a_file_with_layers(work, flow):
-    assert "a third number" in refused(work, "grid={ lower = [0, 0], upper = [1, 1] }")
+    assert "a third number" in refused(
+        work, "grid={ lower = [0, 0], upper = [1, 1] }", "tracers.q.initial=1"
+    )
 
 
 def test_two_candidates_for_a_component_are_listed(work, flow):
