@@ -39,6 +39,7 @@ enum class Lane : std::uint8_t {
 ///   store_velocity<D>(cell, v)
 ///   velocity_at<D>(cell)
 ///   velocity_near<D>(cell, offset)   interpolated linearly along the first D axes
+///   velocity_along<D>(cell, along, offset)   likewise per lane; only if Real is a pack
 ///   atomic_min(address, value)
 class Backend {
  public:
@@ -119,7 +120,7 @@ class Plugin {
 };
 
 /// Raise this with any change to this file or to the members of a kernel.
-inline constexpr int backend_interface_version = 2;
+inline constexpr int backend_interface_version = 3;
 
 }  // namespace footpoint
 

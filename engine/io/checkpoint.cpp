@@ -65,7 +65,8 @@ void CheckpointFile::add(const HostField& values) {
 
 std::string fingerprint_of_inputs(const Deck& deck) {
   const Timeline& timeline = deck.timeline;
-  std::string text = fmt::format("{} {:.6g}", timeline.units,
+  // Only a date is an origin of time. This text is part of the checkpoint format.
+  std::string text = fmt::format("{} {:.6g}", timeline.calendar.empty() ? "1" : timeline.units,
                                  timeline.extension == Extension::loop ? timeline.period : 0);
   for (const Axis& axis : deck.velocity_grid.axes)
     text += fmt::format(" {:.6g}", fmt::join(axis.centres(), " "));
