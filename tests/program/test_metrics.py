@@ -124,14 +124,16 @@ def stretched(count, top):
     return top * np.sinh(2 * (np.arange(count) + 0.5) / count) / np.sinh(2)
 
 
-def run_in_column(work, backend, count, *words):
-    axes = {
-        "depth": (stretched(count, 100), {"units": "m", "positive": "down"}),
-        "y": (np.arange(2), {"units": "m"}),
-        "x": (np.arange(2), {"units": "m"}),
-    }
+def write_column(work, vertical, width_units, w, w_units):
+    """Two cells by two, with only a uniform w."""
+    axes = vertical | {name: (np.arange(2), {"units": width_units}) for name in "yx"}
     still = (lambda *_: 0, "m/s")
-    write_wind(work, axes, {"u": still, "v": still, "w": (lambda *_: -50, "cm/s")})
+    write_wind(work, axes, {"u": still, "v": still, "w": (lambda *_: w, w_units)})
+
+
+def run_in_column(work, backend, count, *words):
+    depth = (stretched(count, 100), {"units": "m", "positive": "down"})
+    write_column(work, {"depth": depth}, "m", -50, "cm/s")
     blob = "sqrt(25/(25 + 2*k*t)) * exp(-(z - 30 - t/2)^2 / (50 + 4*k*t))"
     work.write(f"""
         constants.k = 0
@@ -162,13 +164,8 @@ def test_a_blob_sinks_through_uneven_layers(work, backend, words):
 
 
 def test_omega_moves_along_pressure(work):
-    axes = {
-        "lev": (np.arange(1000, 90, -20), {"units": "hPa"}),
-        "y": (np.arange(2), {"units": "km"}),
-        "x": (np.arange(2), {"units": "km"}),
-    }
-    still = (lambda *_: 0, "m/s")
-    write_wind(work, axes, {"u": still, "v": still, "w": (lambda *_: -0.2, "Pa s**-1")})
+    levels = (np.arange(1000, 90, -20), {"units": "hPa"})
+    write_column(work, {"lev": levels}, "km", -0.2, "Pa s**-1")
     blob = "exp(-(z - 700 + 0.002*t)^2 / 80^2)"
     work.write(f"""
         time.end = {DAY}
@@ -177,5 +174,5 @@ def test_omega_moves_along_pressure(work):
     """)
     work.run()
     assert last_error(work) < 0.005
-    write_wind(work, axes, {"u": still, "v": still, "w": still})
+    write_column(work, {"lev": levels}, "km", 0, "m/s")
     assert "velocity.w = 0" in work.run("--overwrite", status=2)
