@@ -42,9 +42,10 @@ Problem::Problem(Deck deck, const Communicator& ranks)
   deck_.has_land = ranks.any(solids_.land.any());
   const Index3 halo = Transport::halo_for(reach_, deck_);
   Index3 velocity_halo = halo;
-  for (int axis = 0; axis < 3; ++axis) {
+  // With any refinement, even a ghost cell's own velocity is interpolated, along every axis.
+  for (int axis = 0; deck_.refinement().any() && axis < deck_.grid.dimensions; ++axis) {
     const int factor = deck_.grid_spec.refine[axis];
-    if (factor > 1) velocity_halo[axis] = (halo[axis] + factor - 1) / factor + 1;
+    velocity_halo[axis] = (halo[axis] + factor - 1) / factor + 1;
   }
   ranks.together([&] {
     partition_.layout = make_layout(block(), halo);

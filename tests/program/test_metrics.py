@@ -176,3 +176,17 @@ def test_omega_moves_along_pressure(work):
     assert last_error(work) < 0.005
     write_column(work, {"lev": levels}, "km", 0, "m/s")
     assert "velocity.w = 0" in work.run("--overwrite", status=2)
+
+
+def test_inflow_reaches_the_last_ghost_cell_of_an_axis_that_is_not_refined(work, backend):
+    # Rows this long are padded, so a read past their ghost cells would meet NaN.
+    work.write("""
+        grid = { cells = [128, 4], lower = [0, 0], upper = [128, 4] }
+        time = { end = 5, dt = 2.5 }
+        velocity = { u = -1 }
+        tracers.q = { inflow = "1 + t", conserve = false }
+        scheme.limiter = false
+    """)
+    work.run(backend)
+    work.run(backend, "grid.refine=[1, 2]", "output.directory=fine")
+    assert work.field("q", directory="fine")[::2] == pytest.approx(work.field("q"), abs=1e-6)
