@@ -1,8 +1,8 @@
 #include <sys/mman.h>
 
 #include <Kokkos_Core.hpp>
+#include <cstdlib>
 #include <stdexcept>
-#include <utility>
 
 #include "backend/buffer.hpp"
 #include "kernels.hpp"
@@ -108,20 +108,17 @@ class KokkosPlugin final : public Plugin {
     return std::make_unique<KokkosBackend<double>>();
   }
 
-  void shut_down() noexcept override {
-    if (std::exchange(started_, false)) Kokkos::finalize();
-  }
-
  private:
-  /// Kokkos picks its device from the launcher's rank variables.
-  void start() {
+  /// Kokkos picks its device from the launcher's rank variables. It can start only once, so it
+  /// lasts until the process ends.
+  static void start() {
     require_processor();
     if (Kokkos::is_initialized()) return;
     Kokkos::initialize();
-    started_ = true;
+    std::atexit([] {
+      if (Kokkos::is_initialized()) Kokkos::finalize();
+    });
   }
-
-  bool started_ = false;
 };
 
 }  // namespace

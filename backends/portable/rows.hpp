@@ -10,17 +10,6 @@
 
 namespace footpoint::portable {
 
-/// Runs a kernel on one cell, or one pack of them.
-template <class Device, class K, class... Total>
-KOKKOS_INLINE_FUNCTION void run_on(const Device& device, const K& kernel, const Index3& cell,
-                                   Total&... total) {
-  if constexpr (ColumnKernel<K>) {
-    kernel.template column<1>(device, cell, 1);
-  } else {
-    kernel(device, cell, total...);
-  }
-}
-
 /// The copies are on the stack, where no store can alias them, so they stay in registers.
 template <class Device, class K, class... Total>
 KOKKOS_INLINE_FUNCTION void run_singly(const Device device, const K kernel, Index3 cell, int count,
@@ -64,7 +53,7 @@ template <class Real, std::derived_from<Advect> K>
   constexpr int width = register_bytes / sizeof(Real);
   constexpr int stretch = 8;  // packs
   if (count < width) return run_leftovers(device, kernel, first, count);
-  const ArrayDevice<Simd<Real, width> > packed{device.velocity};
+  const ArrayDevice<Simd<Real, width> > packed{{device.velocity}};
   const K local = kernel;
   const int layers = local.from.layout.halo[K::column_axis];
   for (int done = 0; done < count; done += stretch * width) {
@@ -91,7 +80,7 @@ template <class Real, PackKernel K, class... Total>
 [[gnu::flatten]] void run_row(const ArrayDevice<Real>& device, const K& kernel, const Index3& first,
                               int count, Total&... total) {
   constexpr int width = register_bytes / (K::packs.wide ? sizeof(double) : sizeof(Real));
-  const ArrayDevice<Simd<Real, width> > packed{device.velocity};
+  const ArrayDevice<Simd<Real, width> > packed{{device.velocity}};
   const K local = kernel;
   const auto cell = [&](int n) { return shifted(first, {n, 0, 0}); };
   const int covered = K::packs.repeatable && count >= width ? count : count / width * width;

@@ -114,13 +114,10 @@ class Plugin {
   virtual DeviceInfo device(int rank_on_node) = 0;
 
   virtual std::unique_ptr<Backend> create(Precision precision, int rank_on_node) = 0;
-
-  /// Called once, after every Backend has gone.
-  virtual void shut_down() noexcept {}
 };
 
 /// Raise this with any change to this file or to the members of a kernel.
-inline constexpr int backend_interface_version = 3;
+inline constexpr int backend_interface_version = 4;
 
 }  // namespace footpoint
 

@@ -12,21 +12,14 @@ namespace footpoint {
 
 namespace fs = std::filesystem;
 
-PluginLoader::PluginLoader() {
+PluginLoader::PluginLoader(const fs::path& bundled) {
   const char* variable = std::getenv("FOOTPOINT_BACKEND_PATH");
   std::istringstream directories(variable == nullptr ? "" : variable);
   for (std::string directory; std::getline(directories, directory, ':');) {
     // An empty or relative entry would load code from wherever the user happens to be.
     if (fs::path(directory).is_absolute()) scan(directory);
   }
-  scan(fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib" / "footpoint");
-}
-
-// Modules stay mapped: their runtimes have exit handlers and threads that outlive any dlclose.
-PluginLoader::~PluginLoader() {
-  for (const auto& [name, module] : modules_) {
-    if (module.plugin != nullptr) module.plugin->shut_down();
-  }
+  scan(bundled);
 }
 
 void PluginLoader::scan(const fs::path& directory) {
@@ -55,6 +48,7 @@ Plugin& PluginLoader::load(const std::string& name) {
   Module& module = modules_.at(name);
   if (module.plugin != nullptr) return *module.plugin;
 
+  // Modules stay mapped: their runtimes have exit handlers and threads that outlive any dlclose.
   void* library = dlopen(module.file.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* entry = library == nullptr ? nullptr : dlsym(library, "footpoint_plugin");
   if (entry == nullptr) throw RunError("{}", dlerror());

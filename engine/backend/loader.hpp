@@ -13,14 +13,10 @@ inline constexpr const char* gpu_backend = "cuda_texture";
 inline constexpr const char* reference_backend = "portable";
 
 /// Finds the modules `footpoint_backend_<name>.so` and loads each when it is first asked for.
-/// It looks in the absolute directories of FOOTPOINT_BACKEND_PATH, then in ../lib/footpoint from
-/// the program. A process has one loader, which outlives every Backend.
+/// It looks in the absolute directories of FOOTPOINT_BACKEND_PATH, then in `bundled`.
 class PluginLoader {
  public:
-  PluginLoader();
-  ~PluginLoader();
-  PluginLoader(const PluginLoader&) = delete;
-  PluginLoader& operator=(const PluginLoader&) = delete;
+  explicit PluginLoader(const std::filesystem::path& bundled);
 
   std::vector<std::string> names() const;
   bool has(const std::string& name) const { return modules_.contains(name); }

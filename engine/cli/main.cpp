@@ -78,7 +78,9 @@ std::string explain(CLI::App& app, const CLI::ParseError& error) {
 int execute(const Command& command, const Options& options) {
   const Communicator ranks(MPI_COMM_WORLD);
   try {
-    PluginLoader loader;
+    PluginLoader loader(
+        std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
+        "lib/footpoint");
     Console console(ranks.is_root());
     return command({options, ranks, loader, console});
   } catch (const SharedError& error) {

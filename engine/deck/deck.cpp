@@ -37,6 +37,35 @@ Box Sampling::within(const Box& cells) const {
   return samples;
 }
 
+bool FlowSpec::is_driven_unsteadily() const {
+  const auto varies = [](const std::array<Expression, 3>& vector) {
+    return std::ranges::any_of(vector,
+                               [](const Expression& part) { return part.uses(time_variable); });
+  };
+  return varies(force) || std::ranges::any_of(faces, [&](const auto& sides) {
+           return varies(sides[0].velocity) || varies(sides[1].velocity);
+         });
+}
+
+bool FlowSpec::is_driven_by_tracers() const {
+  return std::ranges::any_of(force, [](const Expression& part) {
+    return std::ranges::count(part.code(), Op::tracer, &Instruction::op) > 0;
+  });
+}
+
+std::vector<std::string> stored_fields(const Deck& deck) {
+  std::vector<std::string> paths;
+  paths.reserve(deck.tracers.size());
+  for (const TracerSpec& tracer : deck.tracers) paths.push_back("tracers/" + tracer.name);
+  if (!deck.flow) return paths;
+  for (const char* kind : {"faces", "previous"}) {
+    for (const char component : component_names.substr(0, deck.grid.dimensions))
+      paths.push_back(std::string("flow/") + kind + '_' + component);
+  }
+  paths.insert(paths.end(), {"flow/pressure", "flow/pressure_change"});
+  return paths;
+}
+
 bool Deck::corrects_mass() const {
   return std::any_of(tracers.begin(), tracers.end(),
                      [](const TracerSpec& tracer) { return tracer.conserve != Conserve::never; });
@@ -83,6 +112,13 @@ std::vector<std::string> physical_differences(const Deck& a, const Deck& b) {
     expect(same_field(a.velocity[axis], b.velocity[axis]),
            std::string("velocity.") + component_names[axis]);
   }
+  expect(a.flow.has_value() == b.flow.has_value(), "[flow]");
+  if (a.flow && b.flow) {
+    expect(a.flow->viscosity == b.flow->viscosity, "flow.viscosity");
+    expect(std::ranges::equal(a.flow->initial, b.flow->initial, same_field), "flow.initial");
+    expect(a.flow->force == b.flow->force, "flow.force");
+    expect(a.flow->faces == b.flow->faces, "flow.boundary");
+  }
   expect(a.scheme.points == b.scheme.points, "scheme.interpolation");
   expect(a.scheme.stages == b.scheme.stages, "scheme.trajectory");
   expect(a.scheme.limiter == b.scheme.limiter, "scheme.limiter");
@@ -118,7 +154,7 @@ std::vector<FileVariable> file_variables(const Deck& deck) {
     if (field.stored) variables.push_back(*field.stored);
   };
   if (deck.solid) add(*deck.solid);
-  for (const FieldSpec& component : deck.velocity) add(component);
+  for (const FieldSpec& component : deck.flow ? deck.flow->initial : deck.velocity) add(component);
   for (const TracerSpec& tracer : deck.tracers) {
     add(tracer.initial);
     add(tracer.source);

@@ -73,6 +73,32 @@ inline TracerSpec helper_tracer(std::string name) {
   return {.name = std::move(name), .conserve = Conserve::never, .unbounded = true};
 }
 
+/// What a solved flow does at one outer face. It means nothing on a periodic axis.
+struct FlowBoundary {
+  bool operator==(const FlowBoundary&) const = default;
+
+  FlowFace kind = FlowFace::no_slip;
+  std::array<Expression, 3> velocity;
+};
+
+struct FlowSpec {
+  /// The names that snapshots may hold, in the order of FlowQuantity.
+  static constexpr std::array quantities{"vorticity_x", "vorticity_y", "vorticity_z",
+                                         "vorticity",   "q_criterion", "pressure"};
+  static constexpr double usual_cfl = 1.5;
+
+  /// Whether a force or a boundary names t.
+  bool is_driven_unsteadily() const;
+  bool is_driven_by_tracers() const;
+
+  double viscosity = 0;
+  std::array<FieldSpec, 3> initial;
+  std::array<Expression, 3> force;
+  std::array<std::array<FlowBoundary, 2>, 3> faces;
+  double tolerance = 0;
+  int max_iterations = 0;
+};
+
 /// A run's clock goes from 0 to `duration`, whichever way physical time goes. Expressions in a Deck
 /// are in terms of that clock.
 struct TimeSpec {
@@ -123,6 +149,7 @@ struct RunSpec {
   std::optional<double> max_minutes;
   bool overlap = true;
   bool gpu_aware_mpi = false;
+  std::optional<int> device;  ///< in place of the rank's number on its node
 };
 
 /// Every `stride`-th cell of a box, from its lower corner.
@@ -162,7 +189,9 @@ struct Deck {
     return velocity[0].stored || velocity[1].stored || velocity[2].stored;
   }
   /// Whether a 3D flow has no w.
-  bool layered() const { return grid.dimensions == 3 && velocity[2].is_zero(); }
+  bool layered() const {
+    return grid.dimensions == 3 && !flow && !is_hosted && velocity[2].is_zero();
+  }
   Refinement refinement() const { return {grid_spec.refine}; }
   /// The records that the velocity lies between, from a time on the run's clock onwards.
   Span span_from(double clock) const {
@@ -181,6 +210,8 @@ struct Deck {
   int land_record = 0;  ///< the first that the run uses
   TimeSpec time;
   std::array<FieldSpec, 3> velocity;
+  bool is_hosted = false;        ///< another program lends the velocity, step by step
+  std::optional<FlowSpec> flow;  ///< if set, `velocity` is not used
   std::vector<TracerSpec> tracers;
   Scheme scheme;
   RunSpec run;
@@ -195,7 +226,7 @@ struct Deck {
 /// Parses the text of the deck at `path`, after applying overrides of the form `key=value`.
 /// Opens no file. Throws InputError.
 Deck parse_deck(const std::string& text, const std::filesystem::path& path,
-                const std::vector<std::string>& overrides = {});
+                const std::vector<std::string>& overrides = {}, bool is_hosted = false);
 
 std::string read_deck_text(const std::filesystem::path& path);
 
@@ -203,6 +234,9 @@ std::string read_deck_text(const std::filesystem::path& path);
 /// snapshot holds is among them, as one index lists them all; when a run ends, where it runs and
 /// when it writes are not.
 std::vector<std::string> physical_differences(const Deck& a, const Deck& b);
+
+/// The fields that make up the state of a run, tracers first, by their paths in a checkpoint.
+std::vector<std::string> stored_fields(const Deck& deck);
 
 /// Every variable that the deck reads from a file.
 std::vector<FileVariable> file_variables(const Deck& deck);

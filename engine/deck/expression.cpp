@@ -24,4 +24,16 @@ Expression combined(const Expression& left, Op op, const Expression& right) {
   return Expression(std::move(code));
 }
 
+Expression substituted(const Expression& expression, int variable, double origin, int direction) {
+  if (origin == 0 && direction == 1) return expression;
+  std::vector<Instruction> code;
+  for (const Instruction& instruction : expression.code()) {
+    const bool replaced = instruction.op == Op::variable && instruction.variable == variable;
+    if (replaced) code.push_back({.value = origin});
+    code.push_back(instruction);
+    if (replaced) code.push_back({.op = direction > 0 ? Op::add : Op::subtract});
+  }
+  return Expression(std::move(code));
+}
+
 }  // namespace footpoint

@@ -41,11 +41,16 @@ inline Event event_at(const Geometry& grid, const Index3& cell, double time) {
 /// `left op right`
 Expression combined(const Expression& left, Op op, const Expression& right);
 
+/// `expression` with `origin + direction · variable` in place of a variable.
+Expression substituted(const Expression& expression, int variable, double origin,
+                       int direction = 1);
+
 /// The names that an expression may use besides `pi` and the functions.
 struct Scope {
   std::string_view variables;  ///< a selection from "xyzt"
   std::vector<std::string> constants;
   std::function<double(const std::string&)> value_of;
+  std::vector<std::string> tracers;
 };
 
 class ExpressionError : public std::runtime_error {

@@ -50,7 +50,15 @@ class Builder {
     const std::string name(word);
     const auto& constants = scope_.constants;
     const std::size_t variable = word.size() == 1 ? variable_names.find(word) : std::string::npos;
-    if (variable != std::string::npos) {
+    const auto tracer = std::find(scope_.tracers.begin(), scope_.tracers.end(), name);
+    const bool is_constant = std::find(constants.begin(), constants.end(), name) != constants.end();
+    if (tracer != scope_.tracers.end()) {
+      if (is_constant || name == "pi" || variable != std::string::npos)
+        fail(word.data(),
+             fmt::format("'{}' has a meaning besides the tracer; rename the tracer", name));
+      push(word.data(),
+           {.op = Op::tracer, .table = static_cast<int>(tracer - scope_.tracers.begin())});
+    } else if (variable != std::string::npos) {
       if (scope_.variables.find(word) == std::string::npos) {
         fail(word.data(), scope_.variables.empty()
                               ? fmt::format("this must be a constant, so it cannot use {}", name)
@@ -59,12 +67,13 @@ class Builder {
       push(word.data(), {.op = Op::variable, .variable = static_cast<std::uint8_t>(variable)});
     } else if (name == "pi") {
       push(word.data(), {.value = std::numbers::pi});
-    } else if (std::find(constants.begin(), constants.end(), name) != constants.end()) {
+    } else if (is_constant) {
       push(word.data(), {.value = scope_.value_of(name)});
     } else if (functions().contains(name)) {
       fail(word.data(), fmt::format("{0} is a function: write {0}(...)", name));
     } else {
       std::vector<std::string> known = constants;
+      known.insert(known.end(), scope_.tracers.begin(), scope_.tracers.end());
       known.emplace_back("pi");
       for (const char letter : scope_.variables) known.emplace_back(1, letter);
       fail(word.data(), fmt::format("unknown name '{}'; {}", name, suggestion(name, known)));

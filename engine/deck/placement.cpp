@@ -133,6 +133,19 @@ void place_output(Deck& deck) {
   }
 }
 
+void check_flow(const Deck& deck, const FlowSpec& flow) {
+  for (int face = 0; face < 2 * deck.grid.dimensions; ++face) {
+    if (flow.faces[face / 2][face % 2].kind == FlowFace::outflow && deck.grid.cells[face / 2] < 2) {
+      throw InputError("{}: an outflow needs at least 2 cells along {}", deck.origin("grid.cells"),
+                       axis_names[face / 2]);
+    }
+  }
+  if (deck.run.precision == Precision::float32 && flow.tolerance < 1e-6) {
+    throw InputError("{}: under 1e-6, this needs run.precision = \"float64\"",
+                     deck.origin("flow.tolerance"));
+  }
+}
+
 void adapt_tracers(Deck& deck) {
   const Axis& vertical = deck.grid.axes[deck.grid.dimensions - 1];
   for (TracerSpec& tracer : deck.tracers) {
@@ -191,6 +204,7 @@ void place_on_grid(Deck& deck, Geometry grid) {
   deck.velocity_grid = std::move(grid);
   deck.grid = deck.velocity_grid.refined(spec.refine);
   if (deck.grid.dimensions == 2) check_flat(deck);
+  if (deck.flow) check_flow(deck, *deck.flow);
   adapt_tracers(deck);
   place_output(deck);
 }

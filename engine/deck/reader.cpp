@@ -116,10 +116,28 @@ void read_section(const Section& section, toml::table& root, const Value& deck, 
   }
 }
 
+/// A host gives the velocity and the steps, and does the writing.
+void adapt_to_host(toml::table& root, const Value& deck) {
+  constexpr double never = 1e30;
+  const auto refuse = [&](const std::optional<Value>& value, const char* reason) {
+    if (value) value->fail(reason);
+  };
+  for (const char* table : {"velocity", "flow"})
+    refuse(deck.find(table), "the host program gives the velocity");
+  for (const char* table : {"output", "checkpoint", "pictures"})
+    refuse(deck.find(table), "an embedded engine writes no files");
+  for (const char* key : {"refine", "crop", "geometry"})
+    refuse(deck.at("grid").find(key), "an embedded engine has the host's own cartesian cells");
+  root.insert("time", toml::table{});
+  for (const char* key : {"dt", "end"})
+    refuse(deck.at("time").find(key), "the host program chooses the steps");
+  root["time"].as_table()->insert("end", never);
+}
+
 }  // namespace
 
 Deck parse_deck(const std::string& text, const std::filesystem::path& path,
-                const std::vector<std::string>& overrides) {
+                const std::vector<std::string>& overrides, bool is_hosted) {
   toml::table root = parse_toml(text, path.string());
   for (const std::string& assignment : overrides) apply_override(root, assignment);
 
@@ -131,6 +149,8 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
 
   Draft draft;
   draft.directory = path.parent_path();
+  draft.deck.is_hosted = is_hosted;
+  if (is_hosted) adapt_to_host(root, deck);
   if (const auto table = deck.find("constants")) {
     constants.define(*table);
     std::ostringstream resolved;
@@ -145,7 +165,18 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
     draft.names_velocity_file |= static_cast<bool>(root.at_path(path));
   }
   if (!draft.names_velocity_file) deck.at("grid");
-  for (const Section& section : schema()) read_section(section, root, deck, draft);
+  const bool solves_flow = root.contains("flow");
+  if (solves_flow && root.contains("velocity"))
+    deck.at("flow").fail("give either [flow] or [velocity], not both");
+  if (toml::table* time = root["time"].as_table();
+      solves_flow && time != nullptr && !time->contains("dt"))
+    time->insert("cfl", FlowSpec::usual_cfl);
+  for (const Section& section : schema()) {
+    const std::string_view name = section.name;
+    const bool spared = solves_flow ? name == "velocity" || name == "tracers"
+                                    : name == "flow" || (is_hosted && name == "velocity");
+    if (!spared || root.contains(name)) read_section(section, root, deck, draft);
+  }
   if (!draft.names_velocity_file) {
     place_on_grid(draft.deck, stated_grid(draft.deck));
   }

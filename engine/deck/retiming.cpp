@@ -4,15 +4,7 @@ namespace footpoint {
 namespace {
 
 void retime(Expression& expression, double origin, int direction) {
-  if (origin == 0 && direction == 1) return;
-  std::vector<Instruction> code;
-  for (const Instruction& instruction : expression.code()) {
-    const bool is_time = instruction.op == Op::variable && instruction.variable == time_variable;
-    if (is_time) code.push_back({.value = origin});
-    code.push_back(instruction);
-    if (is_time) code.push_back({.op = direction > 0 ? Op::add : Op::subtract});
-  }
-  expression = Expression(std::move(code));
+  expression = substituted(expression, time_variable, origin, direction);
 }
 
 }  // namespace
@@ -23,6 +15,13 @@ void retime(Deck& deck, double origin, int direction) {
     if (component.stored) component.stored->factor *= direction;
     if (component.expression.is_zero()) continue;
     component.expression = combined(component.expression, Op::multiply, Expression(direction));
+  }
+  for (int axis = 0; deck.flow && axis < 3; ++axis) {
+    retime(deck.flow->initial[axis].expression, origin, direction);
+    retime(deck.flow->force[axis], origin, direction);
+    for (FlowBoundary& face : deck.flow->faces[axis]) {
+      for (Expression& component : face.velocity) retime(component, origin, direction);
+    }
   }
   for (TracerSpec& tracer : deck.tracers) {
     retime(tracer.initial.expression, origin, direction);

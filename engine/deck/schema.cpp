@@ -69,7 +69,8 @@ Section time_section() {
             [](const Value& v, Draft& d) { d.deck.time.start = v.real(); }},
            {"end", required, "The time at which it ends; before `start`, time runs backwards",
             read_end},
-           {"cfl", "4", "The largest move along any axis in a step, in cells",
+           {"cfl", "4",
+            "The largest move along any axis in a step, in cells; 1.5 if left out with `[flow]`",
             [](const Value& v, Draft& d) { d.deck.time.cfl = v.positive(); }, "dt"},
            {"dt", optional, "A fixed step, in place of `cfl`",
             [](const Value& v, Draft& d) {
@@ -150,6 +151,8 @@ void read_fields(const Value& value, Draft& draft) {
   for (const TracerSpec& tracer : draft.deck.tracers) known.emplace_back(tracer.name, tracer.name);
   for (const auto& [name, horizon] : draft.deck.output.lyapunov_exponents)
     known.emplace_back(name, name);
+  for (std::size_t n = 0; draft.deck.flow && n < FlowSpec::quantities.size(); ++n)
+    known.emplace_back(FlowSpec::quantities[n], FlowSpec::quantities[n]);
   std::vector<std::string>& fields = draft.deck.output.fields;
   for (const Value& item : value.list()) {
     const std::string name = item.choice(known);
@@ -162,7 +165,14 @@ void complete_fields(const Value& section, Draft& draft) {
   for (const TracerSpec& tracer : draft.deck.tracers) {
     if (!section.find("fields")) fields.push_back(tracer.name);
   }
+  for (const std::string& component : letters_for(draft, component_names)) {
+    if (draft.deck.flow && !section.find("fields")) fields.push_back(component);
+  }
   for (const auto& [name, horizon] : draft.deck.output.lyapunov_exponents) {
+    if (draft.deck.flow) {
+      section.at(name).fail(
+          "this needs a [velocity]; write u, v and w, and run a second deck on those snapshots");
+    }
     if (std::count(fields.begin(), fields.end(), name) == 0) fields.push_back(name);
   }
   if (fields.empty()) section.at("fields").fail("this must not be empty");
@@ -191,7 +201,8 @@ Section output_section() {
               d.deck.output.lyapunov_exponents.emplace_back("ftle_backward", -v.positive());
             }},
            {"fields", optional,
-            "Which tracers and which of `u`, `v` and `w` to write; all tracers if left out",
+            "What to write, of the tracers, `u`, `v`, `w` and the [quantities of a "
+            "flow](flow.md#results). If left out: all tracers, and the velocity of a `[flow]`",
             read_fields},
            {"crop", optional, "Write only a part or a slice, given as in `grid.crop`",
             [](const Value& v, Draft& d) { d.deck.output.crop = read_crop(v, d); }},
@@ -223,7 +234,7 @@ Section checkpoint_section() {
 
 const std::vector<Section>& schema() {
   static const std::vector<Section> sections{
-      grid_section(),   time_section(), velocity_section(), tracers_section(),
+      grid_section(),   time_section(), velocity_section(), tracers_section(),   flow_section(),
       scheme_section(), run_section(),  output_section(),   checkpoint_section()};
   return sections;
 }

@@ -37,6 +37,7 @@ struct Section {
 
 Section grid_section();
 Section velocity_section();
+Section flow_section();
 
 /// What is wrong with the size of a grid; empty if nothing is.
 std::string size_fault(const Index3& cells);
@@ -44,7 +45,10 @@ std::string size_fault(const Index3& cells);
 std::array<std::optional<GridSpec::Crop>, 3> read_crop(const Value& value, const Draft& draft);
 /// A whole number for each axis, or one for the first few.
 Index3 read_factors(const Value& value, int axes_of_one_number, int most);
-Expression read_expression(const Value& value, const Draft& draft);
+/// The names of the axes, or of the components, that the grid has or may have.
+std::vector<std::string> letters_for(const Draft& draft, std::string_view letters);
+Expression read_expression(const Value& value, const Draft& draft,
+                           std::vector<std::string> tracers = {});
 /// An expression, or a table that names a variable. It takes what it leaves out from `usual`.
 FieldSpec read_field(const Value& value, const Draft& draft, FileVariable usual = {});
 

@@ -66,8 +66,9 @@ void check_velocity(const Value& section, Draft& draft) {
 
 }  // namespace
 
-Expression read_expression(const Value& value, const Draft& draft) {
-  return value.expression(draft.dimensions == 2 ? "xyt" : "xyzt");
+Expression read_expression(const Value& value, const Draft& draft,
+                           std::vector<std::string> tracers) {
+  return value.expression(draft.dimensions == 2 ? "xyt" : "xyzt", std::move(tracers));
 }
 
 FieldSpec read_field(const Value& value, const Draft& draft, FileVariable usual) {

@@ -50,12 +50,6 @@ void read_upper(const Value& value, Draft& draft) {
   }
 }
 
-std::vector<std::string> axes_of(const Draft& draft) {
-  std::vector<std::string> axes{"x", "y", "z"};
-  if (draft.dimensions == 2) axes.pop_back();
-  return axes;
-}
-
 std::array<Face, 2> read_faces(const Value& value) {
   const std::vector<Value> sides = value.is_array() ? value.list() : std::vector{value, value};
   if (sides.size() != 2) value.fail("expected one boundary, or [low, high]");
@@ -73,7 +67,7 @@ std::array<Face, 2> read_faces(const Value& value) {
 void read_boundary(const Value& value, Draft& draft) {
   GridSpec& spec = draft.deck.grid_spec;
   if (value.is_array()) value.expected("one boundary, or a table such as { x = ..., y = ... }");
-  const std::vector<std::string> axes = axes_of(draft);
+  const std::vector<std::string> axes = letters_for(draft, axis_names);
   value.is_table() ? value.allow_only(axes) : void(spec.usual_faces = read_faces(value));
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     const auto own = value.is_table() ? value.find(axes[axis]) : std::nullopt;
@@ -106,8 +100,15 @@ void check_grid(const Value& section, Draft& draft) {
 
 }  // namespace
 
+std::vector<std::string> letters_for(const Draft& draft, std::string_view letters) {
+  std::vector<std::string> names;
+  for (const char letter : letters.substr(0, draft.dimensions == 2 ? 2 : 3))
+    names.emplace_back(1, letter);
+  return names;
+}
+
 std::array<std::optional<GridSpec::Crop>, 3> read_crop(const Value& value, const Draft& draft) {
-  const std::vector<std::string> axes = axes_of(draft);
+  const std::vector<std::string> axes = letters_for(draft, axis_names);
   value.allow_only(axes);
   std::array<std::optional<GridSpec::Crop>, 3> crop;
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {

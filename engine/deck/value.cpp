@@ -101,15 +101,17 @@ double Value::nonnegative() const {
   return value;
 }
 
-Expression Value::expression(std::string_view variables) const {
+Expression Value::expression(std::string_view variables, std::vector<std::string> tracers) const {
   Expression result;
   if (const auto* whole = node_->as_integer()) {
     result = Expression(static_cast<double>(whole->get()));
   } else if (const auto* number = node_->as_floating_point()) {
     result = Expression(number->get());
   } else if (const auto* text = node_->as_string()) {
+    Scope scope = constants_->scope(variables);
+    scope.tracers = std::move(tracers);
     try {
-      result = parse_expression(text->get(), constants_->scope(variables));
+      result = parse_expression(text->get(), scope);
     } catch (const ExpressionError& error) {
       fail(error.what() + excerpt(text->get(), error.offset()));
     }

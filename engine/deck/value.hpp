@@ -40,7 +40,7 @@ class Value {
   double real() const;
   double positive() const;
   double nonnegative() const;
-  Expression expression(std::string_view variables) const;
+  Expression expression(std::string_view variables, std::vector<std::string> tracers = {}) const;
 
   template <class T>
   T choice(const std::vector<std::pair<std::string, T>>& choices) const {

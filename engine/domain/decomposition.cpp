@@ -1,6 +1,8 @@
 #include "domain/decomposition.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <set>
 
 #include "numerics/formula.hpp"
 #include "support/errors.hpp"
@@ -42,34 +44,103 @@ Index3 choose_split(const Grid& grid, int ranks) {
 }  // namespace
 
 Decomposition::Decomposition(const Grid& grid, int ranks)
-    : grid_(grid), parts_(choose_split(grid, ranks)) {}
+    : grid_(grid), parts_(choose_split(grid, ranks)) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto [each, larger_blocks] = std::div(grid.cells[axis], parts_[axis]);
+    for (int n = 0; n <= parts_[axis]; ++n)
+      cuts_[axis].push_back(n * each + std::min(n, larger_blocks));
+  }
+  owners_.resize(ranks);
+  std::iota(owners_.begin(), owners_.end(), 0);
+  measure();
+}
+
+Decomposition::Decomposition(const Grid& grid, const std::vector<Box>& boxes) : grid_(grid) {
+  for (int axis = 0; axis < 3; ++axis) {
+    std::set<int> cuts{0, grid.cells[axis]};
+    for (const Box& box : boxes) {
+      if (box.lower[axis] < 0 || box.extent(axis) < 1 || box.upper[axis] > grid.cells[axis]) {
+        throw InputError("the block of rank {} is empty or outside the {} grid along {}",
+                         &box - boxes.data(), describe_shape(grid.cells, grid.dimensions),
+                         axis_names[axis]);
+      }
+      cuts.insert({box.lower[axis], box.upper[axis]});
+    }
+    cuts_[axis].assign(cuts.begin(), cuts.end());
+    parts_[axis] = static_cast<int>(cuts.size()) - 1;
+  }
+  const Box places{{}, parts_};
+  owners_.assign(boxes.size(), -1);
+  for (int rank = 0; rank < std::ssize(boxes); ++rank) {
+    Index3 place;
+    bool fits = places.count() == std::ssize(boxes);
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto cut = std::ranges::find(cuts_[axis], boxes[rank].lower[axis]);
+      place[axis] = static_cast<int>(cut - cuts_[axis].begin());
+      fits = fits && cut[1] == boxes[rank].upper[axis];
+    }
+    if (!fits || std::exchange(owners_[places.number_of(place)], rank) != -1)
+      throw InputError("the ranks' blocks must cover the grid once, and line up along every axis");
+  }
+  measure();
+}
+
+Index3 Decomposition::place_of(int rank) const {
+  return Box{{}, parts_}.cell_numbered(std::ranges::find(owners_, rank) - owners_.begin());
+}
+
+void Decomposition::measure() {
+  for (int axis = 0; axis < 3; ++axis) {
+    thinnest_[axis] = grid_.cells[axis];
+    for (int n = 0; n < parts_[axis]; ++n)
+      thinnest_[axis] = std::min(thinnest_[axis], cuts_[axis][n + 1] - cuts_[axis][n]);
+  }
+}
 
 Decomposition Decomposition::refined(const Grid& fine) const {
   Decomposition result = *this;
   result.grid_ = fine;
-  for (int axis = 0; axis < 3; ++axis) result.unit_[axis] = fine.cells[axis] / units(axis);
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int& cut : result.cuts_[axis]) cut *= fine.cells[axis] / grid_.cells[axis];
+  }
+  result.measure();
   return result;
 }
 
+Decomposition Decomposition::coarsened(const Grid& coarse, const Index3& halving) const {
+  Decomposition result = *this;
+  result.grid_ = coarse;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int& cut : result.cuts_[axis]) cut = (cut + halving[axis]) >> halving[axis];
+  }
+  result.measure();
+  return result;
+}
+
+bool Decomposition::splits_pairs(const Index3& halving) const {
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto is_odd = [&](int cut) { return (cut & halving[axis]) != 0; };
+    if (std::any_of(cuts_[axis].begin(), cuts_[axis].end() - 1, is_odd)) return true;
+  }
+  return false;
+}
+
 Block Decomposition::block(int rank) const {
-  const Index3 place = Box{{}, parts_}.cell_numbered(rank);
+  const Index3 place = place_of(rank);
   Block block{grid_, {}, {}};
   for (int axis = 0; axis < 3; ++axis) {
-    const int larger_blocks = units(axis) % parts_[axis];
-    block.first[axis] =
-        place[axis] * thinnest_block(axis) + std::min(place[axis], larger_blocks) * unit_[axis];
-    block.cells[axis] = thinnest_block(axis) + (place[axis] < larger_blocks ? unit_[axis] : 0);
+    block.first[axis] = cuts_[axis][place[axis]];
+    block.cells[axis] = cuts_[axis][place[axis] + 1] - block.first[axis];
   }
   return block;
 }
 
 std::optional<int> Decomposition::neighbour(int rank, int axis, int side) const {
-  const Box ranks{{}, parts_};
-  Index3 place = ranks.cell_numbered(rank);
+  Index3 place = place_of(rank);
   place[axis] += side == 0 ? -1 : 1;
   if (!grid_.periodic(axis) && (place[axis] < 0 || place[axis] == parts_[axis])) return {};
   place[axis] = (place[axis] + parts_[axis]) % parts_[axis];
-  return static_cast<int>(ranks.number_of(place));
+  return owners_[Box{{}, parts_}.number_of(place)];
 }
 
 Layout make_layout(const Block& block, const Index3& halo) {

@@ -1,21 +1,33 @@
 #pragma once
 
+#include <array>
 #include <optional>
+#include <vector>
 
 #include "numerics/fields.hpp"
 #include "numerics/grid.hpp"
 
 namespace footpoint {
 
-/// A Cartesian split of the grid. Along an axis, blocks differ by at most one cell.
+/// A Cartesian split of the grid.
 class Decomposition {
  public:
-  /// Picks the split with the least surface to exchange. Throws InputError, with rank counts that
-  /// would do, if there is none.
+  /// Picks the even split with the least surface to exchange. Throws InputError, with rank counts
+  /// that would do, if there is none.
   Decomposition(const Grid& grid, int ranks);
+
+  /// The split in which each rank has its entry of `boxes`. Throws InputError unless they tile the
+  /// grid and line up along every axis.
+  Decomposition(const Grid& grid, const std::vector<Box>& boxes);
 
   /// The same split of a grid whose cells are whole parts of this one's.
   Decomposition refined(const Grid& fine) const;
+
+  /// Of a grid with cells twice as long where `halving` is 1. Each goes with its first half, so a
+  /// block may be left empty.
+  Decomposition coarsened(const Grid& coarse, const Index3& halving) const;
+  /// Whether that would give a coarse cell halves on two ranks.
+  bool splits_pairs(const Index3& halving) const;
 
   const Index3& parts() const { return parts_; }
   Block block(int rank) const;
@@ -23,14 +35,17 @@ class Decomposition {
   /// The rank across the low (0) or high (1) side of a block, if there is one.
   std::optional<int> neighbour(int rank, int axis, int side) const;
 
-  int thinnest_block(int axis) const { return units(axis) / parts_[axis] * unit_[axis]; }
+  int thinnest_block(int axis) const { return thinnest_[axis]; }
 
  private:
-  int units(int axis) const { return grid_.cells[axis] / unit_[axis]; }
+  void measure();
+  Index3 place_of(int rank) const;
 
   Grid grid_;
   Index3 parts_;
-  Index3 unit_{1, 1, 1};  ///< the cells that stay together
+  std::array<std::vector<int>, 3> cuts_;  ///< where each block starts, and the last one ends
+  Index3 thinnest_;
+  std::vector<int> owners_;  ///< of the blocks, x fastest
 };
 
 /// The memory layout of a block with `halo` ghost cells on each side. Throws InputError if a

@@ -55,6 +55,12 @@ struct Domain : Partition {
                    layout.interior());
   }
 
+  /// Sets fields to a value, in their ghost cells too.
+  void clear(const Fields& fields, double value = 0) const {
+    for (int n = 0; n < fields.count; ++n)
+      backend.launch(Combine{.to = fields.slice(n), .constant = value}, fields.layout.padded());
+  }
+
   /// The first element of a field, which is not its first cell.
   void* start_of(const Fields& field) const {
     return static_cast<char*>(field.data) + field.first * layout.size * bytes_per_value(precision);

@@ -120,6 +120,7 @@ void HaloExchange::fill_axes(const Fields& fields, const Request& request, int f
 }
 
 void HaloExchange::fill_outer(const Fields& fields, int axis, const Request& request) {
+  if (request.keeps_outer && !domain_.grid().periodic(axis)) return;
   const auto slots = [&](int depth) {
     const auto outer = [&](int side) {
       return wraps_itself(axis) ||

@@ -18,6 +18,7 @@ class HaloExchange {
     /// Called for boxes that together make up the block, each once the ghosts within `depth` of it
     /// are filled. So the inside is worked on while messages travel. It must not change the fields.
     std::function<void(const Box& cells)> work;
+    bool keeps_outer = false;  ///< ghosts beyond faces that are not periodic stay as they are
   };
 
   HaloExchange(const Domain& domain, int most_fields);
@@ -25,6 +26,9 @@ class HaloExchange {
   /// Collective among neighbours.
   void fill(const Fields& fields, const Request& request);
   void fill(const Fields& fields) { fill(fields, {domain_.layout.halo}); }
+
+  /// The nearest layer of ghosts.
+  Request one_deep() const { return {{1, 1, domain_.grid().dimensions - 2}}; }
 
   /// If not 0, a kernel may fill the x ghosts itself, by storing this many cells at each end of a
   /// row a second time, one row length away. That is far cheaper than visiting every row again.

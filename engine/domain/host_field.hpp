@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 
@@ -28,6 +29,12 @@ class HostField {
   void visit(const Use& use) const {
     precision_ == Precision::float32 ? use(std::span(static_cast<float*>(data()), count_))
                                      : use(std::span(static_cast<double*>(data()), count_));
+  }
+
+  /// Takes as many values as it holds, in its own precision.
+  template <class Values>
+  void assign(const Values& source) const {
+    visit([&](auto own) { std::copy_n(source.begin(), own.size(), own.begin()); });
   }
 
   Precision precision() const { return precision_; }

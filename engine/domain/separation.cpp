@@ -76,6 +76,7 @@ Part walk(const std::vector<Instruction>& code, const Visit& visit) {
     if (code[n].op == Op::variable && code[n].variable != time_variable) {
       result.axes = 1U << code[n].variable;
     }
+    if (code[n].op == Op::tracer) result.axes = 0b111;
     for (const Part& operand : operands) result.axes |= operand.axes;
     visit(n + 1, operands, result);
     stack.resize(stack.size() - operands.size());
@@ -123,7 +124,7 @@ Separation separate(const Expression& expression, int dimensions) {
     if (std::popcount(part.axes) <= 1) {
       part.terms = {{Expression(1.0), Expression(1.0), Expression(1.0)}};
       part.terms[0][only_axis(part.axes)] = slice(code, part.begin, end);
-    } else if (!distribute(code[end - 1].op, operands, part)) {
+    } else if (operands.empty() || !distribute(code[end - 1].op, operands, part)) {
       part.terms.clear();
       part.rest = slice(code, part.begin, end);
     }

@@ -191,6 +191,8 @@ void bind_files(Deck& deck, bool whole_series) {
     check_components(deck);
   }
   if (deck.solid) bind_field(deck, *deck.solid, false);
+  for (int axis = 0; deck.flow && axis < 3; ++axis)
+    bind_field(deck, deck.flow->initial[axis], true);
   for (TracerSpec& tracer : deck.tracers) {
     bind_field(deck, tracer.initial, true);
     bind_field(deck, tracer.source, false);

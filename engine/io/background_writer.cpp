@@ -22,7 +22,7 @@ int BackgroundWriter::buffers_for(const Deck& deck, const Partition& partition) 
   const std::size_t fitting =
       budget / (partition.layout.interior().count() * bytes_per_value(deck.run.precision));
   return static_cast<int>(std::clamp<std::size_t>(
-      fitting, 1, std::max(deck.tracers.size(), deck.output.fields.size())));
+      fitting, 1, std::max(stored_fields(deck).size(), deck.output.fields.size())));
 }
 
 void BackgroundWriter::queue(Job job, std::string note) {

@@ -30,10 +30,6 @@ std::int64_t checksum(const std::string& text) {
   return static_cast<std::int64_t>(XXH3_64bits(text.data(), text.size()));
 }
 
-std::string dataset_name(const std::string& tracer) {
-  return fmt::format("{}/{}", checkpoint_group, tracer);
-}
-
 }  // namespace
 
 CheckpointFile::CheckpointFile(const Communicator& ranks, const std::filesystem::path& path,
@@ -42,6 +38,7 @@ CheckpointFile::CheckpointFile(const Communicator& ranks, const std::filesystem:
     : ranks_(ranks),
       deck_(deck),
       block_(block),
+      paths_(stored_fields(deck)),
       file_(ranks, path, deck.resolved.size() + state.size()) {
   file_.set_attribute(file_.root(), "format", std::string(checkpoint_format));
   file_.set_attribute(file_.root(), "format_version", checkpoint_version);
@@ -56,9 +53,8 @@ CheckpointFile::CheckpointFile(const Communicator& ranks, const std::filesystem:
 
 void CheckpointFile::add(const HostField& values) {
   const Grid& grid = deck_.grid;
-  const hid_t dataset =
-      file_.add_dataset(dataset_name(deck_.tracers.at(added_++).name),
-                        hdf5::shape_of(grid.cells, grid.dimensions), deck_.run.precision);
+  const hid_t dataset = file_.add_dataset(
+      paths_.at(added_++), hdf5::shape_of(grid.cells, grid.dimensions), deck_.run.precision);
   file_.set_attribute(dataset, "checksum", checksum(ranks_, block_, values));
   file_.write(dataset, block_.global_box(), grid.dimensions, values);
 }
@@ -93,18 +89,18 @@ CheckpointReader::CheckpointReader(const Communicator& ranks, const std::filesys
   });
 }
 
-void CheckpointReader::read(const std::string& tracer, const Block& block,
+void CheckpointReader::read(const std::string& path, const Block& block,
                             const HostField& values) const {
   const std::int64_t expected = ranks_.together([&] {
-    const hdf5::Handle dataset(H5Dopen2(file_, dataset_name(tracer).c_str(), H5P_DEFAULT));
+    const hdf5::Handle dataset(H5Dopen2(file_, path.c_str(), H5P_DEFAULT));
     if (hdf5::shape_of(dataset) != hdf5::shape_of(block.grid.cells, block.grid.dimensions)) {
-      throw RunError("'{}' has the wrong shape", tracer);
+      throw RunError("'{}' has the wrong shape", path);
     }
     hdf5::read_box(dataset, block.global_box(), block.grid.dimensions, values);
     return hdf5::integer_attribute(dataset, "checksum");
   });
   if (checksum(ranks_, block, values) != expected) {
-    throw SharedError(exit_failure, fmt::format("'{}' fails its checksum", tracer));
+    throw SharedError(exit_failure, fmt::format("'{}' fails its checksum", path));
   }
 }
 

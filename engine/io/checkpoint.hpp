@@ -6,12 +6,11 @@
 namespace footpoint {
 
 inline constexpr const char* checkpoint_format = "footpoint checkpoint";
-inline constexpr const char* checkpoint_group = "tracers";
 
-/// Takes the deck's tracers in their order.
+/// Takes the deck's `stored_fields` in their order.
 class CheckpointFile final : public FieldFile {
  public:
-  /// `state` is whatever the run needs besides its deck and its tracers.
+  /// `state` is whatever the run needs besides its deck and those fields.
   CheckpointFile(const Communicator& ranks, const std::filesystem::path& path, const Deck& deck,
                  const Block& block, const SnapshotTime& when, const std::string& state);
 
@@ -22,6 +21,7 @@ class CheckpointFile final : public FieldFile {
   const Communicator& ranks_;
   const Deck& deck_;
   const Block& block_;
+  std::vector<std::string> paths_;
   ParallelFile file_;
   std::size_t added_ = 0;
 };
@@ -39,7 +39,7 @@ class CheckpointReader {
   const std::string& deck() const { return deck_; }
   const std::string& state() const { return state_; }
 
-  void read(const std::string& tracer, const Block& block, const HostField& values) const;
+  void read(const std::string& path, const Block& block, const HostField& values) const;
 
  private:
   const Communicator& ranks_;

@@ -22,12 +22,11 @@ class ResultFile {
       file_ = hdf5::open_to_read(path);
       is_snapshot_ = hdf5::text_attribute(file_, "format") == snapshot_format;
       deck_ = parse_deck(hdf5::text_attribute(file_, "deck"), path);
-      fields_ = Handle(H5Gopen2(file_, is_snapshot_ ? "/" : checkpoint_group, H5P_DEFAULT));
+
       time_ = is_snapshot_ ? values_of("time").at(0) : hdf5::real_attribute(file_, "time");
-      names_ = deck_.output.fields;
-      if (!is_snapshot_) names_.clear();
+      paths_ = names_ = is_snapshot_ ? deck_.output.fields : stored_fields(deck_);
       for (std::size_t n = 0; !is_snapshot_ && n < deck_.tracers.size(); ++n)
-        names_.push_back(deck_.tracers[n].name);
+        names_[n] = deck_.tracers[n].name;
       const hdf5::Shape shape = hdf5::shape_of(open(names_.front()));
       grid_.dimensions = static_cast<int>(shape.size()) - (is_snapshot_ ? 1 : 0);
       if (grid_.dimensions != 2 && grid_.dimensions != 3)
@@ -53,11 +52,10 @@ class ResultFile {
                : stated_grid(deck_).axes[axis].centres();
   }
   double time() const { return time_; }
-  bool has(const std::string& name) const {
-    return H5Lexists(fields_, name.c_str(), H5P_DEFAULT) > 0;
-  }
+  bool has(const std::string& name) const { return std::ranges::count(names_, name) > 0; }
   Handle open(const std::string& name) const {
-    return Handle(H5Dopen2(fields_, name.c_str(), H5P_DEFAULT));
+    const std::string& path = paths_.at(std::ranges::find(names_, name) - names_.begin());
+    return Handle(H5Dopen2(file_, path.c_str(), H5P_DEFAULT));
   }
 
  private:
@@ -72,8 +70,8 @@ class ResultFile {
   bool is_snapshot_ = false;
   Grid grid_;
   std::vector<std::string> names_;
+  std::vector<std::string> paths_;
   Handle file_;
-  Handle fields_;
   Deck deck_;
   double time_ = 0;
 };
@@ -142,6 +140,8 @@ FileComparison compare_files(const std::filesystem::path& a, const std::filesyst
       result.mismatches.push_back(fmt::format("'{}' is only in {}", name, a.string()));
     }
   }
+  if (result.fields.empty() && result.mismatches.empty())
+    result.mismatches.emplace_back("the files have no field in common");
   for (const std::string& name : second.names()) {
     if (!first.has(name) && second.is_tracer(name))
       result.mismatches.push_back(fmt::format("'{}' is only in {}", name, b.string()));

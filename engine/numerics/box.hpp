@@ -30,6 +30,10 @@ FOOTPOINT_INLINE int index_along(const Index3& cell, int axis) {
   return axis == 1 ? cell[1] : cell[2];
 }
 
+FOOTPOINT_INLINE Index3 stepped(const Index3& cell, int axis, int by) {
+  return with_index(cell, axis, index_along(cell, axis) + by);
+}
+
 /// The cells with lower <= index < upper. They are numbered with x varying fastest.
 struct Box {
   Index3 lower;

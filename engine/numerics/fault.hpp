@@ -17,12 +17,13 @@ struct FaultSink {
   static constexpr int velocity_too_fast = 3;
   static constexpr int tracer_not_finite = 6;
 
-  std::uint64_t* slot = nullptr;
-  std::uint64_t step = 0;  ///< counted from the last time that the slot was read
+  std::uint64_t* slot = nullptr;  ///< if null, the caller checks the values itself
+  std::uint64_t step = 0;         ///< counted from the last time that the slot was read
   Block block;
 
   template <class Device>
   FOOTPOINT_INLINE void report(const Device& device, int subject, const Index3& cell) const {
+    if (slot == nullptr) return;
     const std::uint64_t heading = step << subject_bits | static_cast<std::uint64_t>(subject);
     const std::int64_t number = block.grid.box().number_of(block.global_cell(cell));
     device.atomic_min(slot, heading << cell_bits | static_cast<std::uint64_t>(number));

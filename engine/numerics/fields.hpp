@@ -21,6 +21,8 @@ struct Layout {
     return origin + std::int64_t{cell[2]} * plane + std::int64_t{cell[1]} * row + cell[0];
   }
 
+  FOOTPOINT_INLINE int stride(int axis) const { return index_along({1, row, plane}, axis); }
+
   /// The distance to a cell within the halo's width, which always fits 32 bits.
   template <class Whole = int>
   FOOTPOINT_INLINE Whole distance(const Vec3<Whole>& shift) const {

@@ -61,7 +61,6 @@ struct Formula {
     return value[0];
   }
 
- private:
   template <class Wide>
   struct TableLoader {
     const Formula* formula;

@@ -7,7 +7,7 @@ namespace footpoint {
 /// Ordered by the number of operands.
 enum class Op : std::uint8_t {
   // clang-format off
-  constant, variable, table,
+  constant, variable, tracer, table,
   negate, square, abs, sqrt, exp, log, sin, cos, tan, tanh, cosh, sinh, floor,
   add, subtract, multiply, divide, power, min, max, atan2,
   less, less_equal, greater, greater_equal, equal, not_equal,
@@ -28,7 +28,7 @@ inline constexpr int program_stack_size = 64;
 struct Instruction {
   Op op = Op::constant;
   std::uint8_t variable = 0;  ///< for a table, its axis
-  int table = 0;
+  int table = 0;              ///< or the number of a tracer
   double value = 0;
 
   bool operator==(const Instruction&) const = default;

@@ -7,8 +7,11 @@ namespace footpoint {
 /// How many tracer cells lie across one cell of the velocity. Blocks start on a velocity cell.
 struct Refinement {
   Index3 factor{1, 1, 1};
+  int stagger = -1;  ///< the axis along which the values lie on their cells' low faces, if any
 
   FOOTPOINT_INLINE bool any() const { return factor[0] * factor[1] * factor[2] > 1; }
+
+  FOOTPOINT_INLINE bool on_centres() const { return !any() && stagger < 0; }
 
   /// The velocity cell that holds a cell or ghost cell.
   FOOTPOINT_INLINE Index3 parent(const Index3& cell) const {
@@ -21,7 +24,7 @@ struct Refinement {
   }
 };
 
-/// A backend's velocity as the tracer cells see it, whether or not they are finer.
+/// A backend's velocity as a field's cells see it, though they be finer or staggered.
 template <class Device>
 struct Sampler {
   using Real = typename Device::Real;
@@ -31,8 +34,8 @@ struct Sampler {
 
   template <int Dimensions>
   FOOTPOINT_INLINE Vec3<Real> velocity_at(const Index3& cell) const {
-    return refinement.any() ? velocity_near<Dimensions>(cell, {})
-                            : device.template velocity_at<Dimensions>(cell);
+    return refinement.on_centres() ? device.template velocity_at<Dimensions>(cell)
+                                   : velocity_near<Dimensions>(cell, {});
   }
 
   FOOTPOINT_INLINE Vec3<Real> velocity_at(const Index3& cell, int dimensions) const {
@@ -41,6 +44,10 @@ struct Sampler {
 
   template <int Dimensions>
   FOOTPOINT_INLINE Vec3<Real> velocity_near(Index3 cell, Vec3<Real> offset) const {
+    FOOTPOINT_UNROLL
+    for (int axis = 0; axis < Dimensions; ++axis) {
+      if (axis == refinement.stagger) offset[axis] += Real{-0.5};
+    }
     if (refinement.any()) {
       const Index3 parent = refinement.parent(cell);
       FOOTPOINT_UNROLL

@@ -18,6 +18,12 @@ struct Solids {
     return mask.data != nullptr ? mask.get<Real>(cell) == solid : Condition<Real>{};
   }
 
+  /// Whether a solid touches the low face of a cell.
+  template <class Real>
+  FOOTPOINT_INLINE Condition<Real> close(const Index3& cell, int axis) const {
+    return contain<Real>(cell) | contain<Real>(stepped(cell, axis, -1));
+  }
+
   template <class Real>
   FOOTPOINT_INLINE Condition<Real> are_near(const Index3& cell) const {
     return mask.data != nullptr ? mask.get<Real>(cell) != 0 : Condition<Real>{};

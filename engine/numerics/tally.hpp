@@ -23,10 +23,12 @@ struct Tally {
   Like<Wide, std::int64_t> sum[Sums]{};
   Unsigned maximum[Maxima]{};
 
-  /// Maximum 0 is the size of the largest term, from which the sums' format follows.
-  FOOTPOINT_INLINE void note_magnitude(Wide size) {
-    maximum[0] = greater(maximum[0], bits_as<Unsigned>(size));
+  /// `size` is not negative, so its bits are in order. NaN is above all.
+  FOOTPOINT_INLINE void note(int position, Wide size) {
+    maximum[position] = greater(maximum[position], bits_as<Unsigned>(size));
   }
+  /// Maximum 0 is the size of the largest term, from which the sums' format follows.
+  FOOTPOINT_INLINE void note_magnitude(Wide size) { note(0, size); }
   double magnitude() const { return bits_as<double>(maximum[0]); }
 
   Tally<Sums, Maxima> in_lane(int lane) const {
@@ -44,6 +46,10 @@ struct Tally {
     return *this;
   }
 };
+
+/// For a kernel that has no `fixed` format, as it sums nothing. It is run just once.
+template <int Count>
+using Maxima = Tally<1, Count>;
 
 inline constexpr std::uint64_t sign_bit = std::uint64_t{1} << 63;
 

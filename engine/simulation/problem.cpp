@@ -27,12 +27,14 @@ Deck load_deck(const Communicator& ranks, const std::filesystem::path& path,
   });
 }
 
-Problem::Problem(Deck deck, const Communicator& ranks)
+Problem::Problem(Deck deck, const Communicator& ranks, const std::vector<Box>& blocks)
     : deck_(std::move(deck)),
       ranks_(ranks),
-      velocity_partition_(share_of(
-          deck_.velocity_grid,
-          ranks.together([&] { return Decomposition(deck_.velocity_grid, ranks.size()); }), ranks)),
+      velocity_partition_(share_of(deck_.velocity_grid, ranks.together([&] {
+        return blocks.empty() ? Decomposition(deck_.velocity_grid, ranks.size())
+                              : Decomposition(deck_.velocity_grid, blocks);
+      }),
+                                   ranks)),
       partition_(
           share_of(deck_.grid, velocity_partition_.decomposition.refined(deck_.grid), ranks)),
       solids_(ranks.together([&] { return HostSolids(deck_, block()); })),

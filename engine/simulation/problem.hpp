@@ -12,8 +12,8 @@ Deck load_deck(const Communicator& ranks, const std::filesystem::path& path,
 /// All that follows from a deck and its files with no device: blocks, speeds, steps and halos.
 class Problem {
  public:
-  /// Collective.
-  Problem(Deck deck, const Communicator& ranks);
+  /// Collective. `blocks`, if given, are those of all ranks.
+  Problem(Deck deck, const Communicator& ranks, const std::vector<Box>& blocks = {});
   Problem(const Problem&) = delete;
   Problem& operator=(const Problem&) = delete;
 

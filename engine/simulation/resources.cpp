@@ -5,6 +5,7 @@
 #include "domain/halo_exchange.hpp"
 #include "io/background_writer.hpp"
 #include "simulation/flow_map.hpp"
+#include "simulation/simulation.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 #include "transport/transport.hpp"
@@ -75,10 +76,11 @@ Plugin& load_plugin(PluginLoader& loader, const std::string& name, const std::st
 }
 
 BackendChoice choose_backend(PluginLoader& loader, const Communicator& ranks,
-                             const std::string& name, const std::string& origin) {
+                             const std::string& name, const std::string& origin,
+                             std::optional<int> device) {
   if (name == "auto") {
     try {
-      return choose_backend(loader, ranks, gpu_backend, origin);
+      return choose_backend(loader, ranks, gpu_backend, origin, device);
     } catch (const SharedError& error) {
       BackendChoice choice = choose_backend(loader, ranks, reference_backend, origin);
       choice.remark = fmt::format(" ({})", error.what());
@@ -88,7 +90,7 @@ BackendChoice choose_backend(PluginLoader& loader, const Communicator& ranks,
   return ranks.together([&] {
     Plugin& plugin = load_plugin(loader, name, origin);
     try {
-      return BackendChoice{name, &plugin, plugin.device(ranks.rank_on_node()), ""};
+      return BackendChoice{name, &plugin, plugin.device(device.value_or(ranks.rank_on_node())), ""};
     } catch (const std::exception& error) {
       throw RunError("{} cannot run: {}", name, error.what());
     }
@@ -98,16 +100,18 @@ BackendChoice choose_backend(PluginLoader& loader, const Communicator& ranks,
 MemoryNeed memory_needed(const Problem& problem, const Deck& deck, const Plugin& plugin) {
   const Layout& layout = problem.layout();
   const auto value = static_cast<double>(bytes_per_value(deck.run.precision));
-  const auto tracers = static_cast<double>(deck.tracers.size());
+
   const auto halo_of = [&](const Partition& part, double fields) {
     return value * fields *
            static_cast<double>(HaloExchange::buffer_values(part.decomposition, part.layout));
   };
   const Partition& coarse = problem.velocity_partition();
   const int stored = problem.velocity().stored_components();
-  const double halo = halo_of(problem.partition(), tracers) + halo_of(coarse, stored);
-  const double per_cell = value * (Transport::field_count(deck) + (deck.has_solids() ? 1 : 0) +
-                                   (deck.has_density() ? 1 : 0));
+  const double halo =
+      halo_of(problem.partition(), fields_sent_together(deck)) + halo_of(coarse, stored);
+  const double per_cell =
+      value * (Transport::field_count(deck) + (deck.has_solids() ? 1 : 0) +
+               (deck.has_density() ? 1 : 0) + (deck.is_hosted ? deck.grid.dimensions : 0));
   const double per_velocity_cell =
       value * (DeviceRecords::field_count(problem.velocity()) +
                (deck.has_land && deck.refinement().any() ? 1 : 0)) +
@@ -119,6 +123,9 @@ MemoryNeed memory_needed(const Problem& problem, const Deck& deck, const Plugin&
                    (1 + BackgroundWriter::buffers_for(deck, problem.partition())) +
                stored * velocity_cells) +
           2 * halo};
+  if (deck.flow)
+    need.device += value * static_cast<double>(
+                               Flow::values_needed(problem.partition(), problem.ranks(), deck));
   if (!deck.output.lyapunov_exponents.empty()) {
     // A flow map is a simulation of its own.
     const MemoryNeed map = memory_needed(problem, flow_map_deck(deck, 0, 1), plugin);

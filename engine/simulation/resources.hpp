@@ -20,7 +20,8 @@ Plugin& load_plugin(PluginLoader& loader, const std::string& name, const std::st
 
 /// Collective.
 BackendChoice choose_backend(PluginLoader& loader, const Communicator& ranks,
-                             const std::string& name, const std::string& origin);
+                             const std::string& name, const std::string& origin,
+                             std::optional<int> device = {});
 
 /// In bytes, on one rank.
 struct MemoryNeed {

@@ -14,6 +14,7 @@ constexpr std::size_t checkpoints_kept = 2;
 
 std::vector<std::string> history_columns(const Deck& deck) {
   std::vector<std::string> columns{"time", "dt", "cfl"};
+  if (deck.flow) columns.insert(columns.end(), {"energy", "enstrophy", "divergence", "iterations"});
   for (const TracerSpec& tracer : deck.tracers) {
     for (const char* quantity :
          {"_mass", "_min", "_max", "_source", "_decay", "_open", "_correction", "_advection"})
@@ -109,10 +110,13 @@ RunState Results::restore_from(const std::filesystem::path& file) const {
     return stored;
   });
   const HostField values = simulation_->domain().host_field();
-  for (int n = 0; n < std::ssize(deck_.tracers); ++n) {
-    checkpoint.read(deck_.tracers[n].name, problem_.block(), values);
+  const std::vector<std::string> paths = stored_fields(deck_);
+  for (int n = 0; n < std::ssize(paths); ++n) {
+    checkpoint.read(paths[n], problem_.block(), values);
     simulation_->write(n, values);
   }
+  if (deck_.flow)
+    simulation_->flow().resume(state.flow, state.clock.time, simulation_->transport().tracers());
   simulation_->transport().restore_ledgers(state.ledgers);
   return state;
 }
@@ -140,6 +144,11 @@ void Results::on_root(std::function<void()> job, std::string note) {
 void Results::add_history_row(const RunState& state) {
   std::vector<double> row{deck_.time.physical(state.clock.time),
                           deck_.time.direction() * state.last_dt, state.largest_cfl};
+  if (deck_.flow) {
+    const FlowSummary flow = simulation_->flow_report().summarise();
+    row.insert(row.end(), {flow.energy, flow.enstrophy, flow.divergence,
+                           static_cast<double>(simulation_->flow().state().iterations)});
+  }
   const std::vector<TracerSummary> summaries = simulation_->transport().summarise();
   for (int n = 0; n < std::ssize(summaries); ++n) {
     const TracerSummary& summary = summaries[n];
@@ -157,6 +166,14 @@ void Results::fetch(const std::string& field, const Clock& clock, const HostFiel
   }
   for (const auto& [name, horizon] : deck_.output.lyapunov_exponents) {
     if (name == field) return lyapunov_exponent(problem_, plugin_, clock.time, horizon, values);
+  }
+  for (std::size_t n = 0; n < FlowSpec::quantities.size(); ++n) {
+    if (FlowSpec::quantities[n] != field) continue;
+    return simulation_->derive(
+        [&](void* buffer) {
+          return simulation_->flow_report().packing(static_cast<FlowQuantity>(n), buffer);
+        },
+        values);
   }
   simulation_->read_velocity(static_cast<int>(component_names.find(field)), clock, values);
 }
@@ -194,6 +211,7 @@ void Results::write_snapshot(const RunState& state) {
 
 void Results::write_checkpoint(RunState state) {
   state.inputs = fingerprint_of_inputs(deck_);
+  if (deck_.flow) state.flow = simulation_->flow().state();
   state.ledgers.clear();
   const auto tracers = static_cast<int>(deck_.tracers.size());
   for (int n = 0; n < tracers; ++n)
@@ -205,7 +223,8 @@ void Results::write_checkpoint(RunState state) {
       [this, file, when, text = serialise(state)](const Communicator& ranks) {
         return std::make_unique<CheckpointFile>(ranks, file, deck_, problem_.block(), when, text);
       },
-      tracers, [&](int n, const HostField& values) { simulation_->read(n, values); });
+      static_cast<int>(stored_fields(deck_).size()),
+      [&](int n, const HostField& values) { simulation_->read(n, values); });
   on_root([this] { directory_.keep_newest_checkpoints(checkpoints_kept); },
           fmt::format("step {}, t = {:.6g}: wrote {}", when.step, when.time, file.string()));
 }

@@ -119,7 +119,7 @@ class Run {
   /// Logs each tracer's rule at the first step, and the first few times that it changes.
   void report_mass_rules() {
     constexpr std::size_t most_changes = 10;
-    const FlowCharacter& flow = simulation_->flow();
+    const FlowCharacter& flow = simulation_->character();
     const std::pair verdict(flow.solenoidal(), flow.solenoidal() && flow.crosses_walls);
     if (std::exchange(verdict_, verdict) == verdict || verdicts_reported_++ > most_changes) return;
     for (std::size_t n = 0; n < deck_.tracers.size(); ++n) {

@@ -12,7 +12,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Leg, start, end, dt, steps, speed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clock, step, passes, time, leg, taken)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ledger, initial_mass, initial_minimum, initial_maximum, target,
                                    source, decay, open, correction)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunState, clock, ledgers, snapshot_times,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FlowState, dt, longest_step, peak_speed, acceleration,
+                                   iterations)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunState, clock, ledgers, flow, snapshot_times,
                                                 history_step, last_dt, largest_cfl, inputs)
 
 std::string serialise(const RunState& state) { return nlohmann::json(state).dump(); }

@@ -1,14 +1,16 @@
 #pragma once
 
+#include "flow/flow_state.hpp"
 #include "transport/mass_keeper.hpp"
 #include "transport/step_planner.hpp"
 
 namespace footpoint {
 
-/// What a checkpoint holds besides the deck and the tracers.
+/// What a checkpoint holds besides the deck and the fields.
 struct RunState {
   Clock clock;
   std::vector<Ledger> ledgers;
+  FlowState flow;
   std::vector<double> snapshot_times;  ///< of the scheduled snapshots so far
   std::int64_t history_step = -1;      ///< of the last scheduled row
   double last_dt = 0;

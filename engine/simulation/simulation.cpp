@@ -17,16 +17,19 @@ std::vector<std::string> names_of(const std::vector<TracerSpec>& tracers) {
 Simulation::Simulation(const Problem& problem, const Deck& deck, Plugin& plugin)
     : problem_(problem),
       deck_(deck),
-      backend_(plugin.create(deck.run.precision, problem.ranks().rank_on_node())),
+      backend_(plugin.create(deck.run.precision,
+                             deck.run.device.value_or(problem.ranks().rank_on_node()))),
       domain_(problem.partition(), problem.ranks(), *backend_, deck.run.precision,
               deck.run.gpu_aware_mpi),
 
-      halo_(domain_, static_cast<int>(deck.tracers.size())),
+      halo_(domain_, fields_sent_together(deck)),
       faults_(domain_, deck.velocity_grid, names_of(deck.tracers)),
       obstacles_(domain_, deck.has_solids()),
       transport_(domain_, deck, halo_, solids()),
       velocity_(problem.velocity_partition(), domain_, problem.velocity(), deck, solids(),
-                plugin.traits(deck.run.precision, deck.grid.dimensions).velocity_level > 0) {}
+                plugin.traits(deck.run.precision, deck.grid.dimensions).velocity_level > 0) {
+  if (deck.flow) flow_.emplace(domain_, deck, halo_, solids());
+}
 
 std::unique_ptr<Simulation> Simulation::create(const Problem& problem, const Deck& deck,
                                                Plugin& plugin) {
@@ -46,7 +49,24 @@ std::unique_ptr<Simulation> Simulation::create(const Problem& problem, const Dec
     if (deck.tracers[n].source.stored)
       made->load(deck.tracers[n].source, made->transport_.source(n));
   }
+  const double fluid_cells = made->count_fluid_cells();
+  if (fluid_cells == 0)
+    throw SharedError(exit_bad_input, "every cell is solid, which leaves no fluid");
+  if (deck.flow) {
+    made->flow().prepare();
+    made->flow_report_.emplace(made->domain_, deck, made->flow(), fluid_cells);
+  }
   return made;
+}
+
+double Simulation::count_fluid_cells() {
+  if (!deck_.has_solids()) return static_cast<double>(deck_.grid.box().count());
+  const Fields ones = transport_.scratch().slice(0);
+  domain_.clear(ones, 1);
+  Reductions reductions(domain_, 1);
+  ExactSums<Summarise> sums(reductions);
+  sums.run({ones, solids()}, domain_.layout.interior());
+  return sums.sum(0);
 }
 
 void Simulation::load(const FieldSpec& spec, const Fields& field) {
@@ -58,6 +78,9 @@ void Simulation::load(const FieldSpec& spec, const Fields& field) {
 }
 
 Step Simulation::plan(Clock& clock, double target) {
+  if (flow_)
+    return problem_.planner().next_at_speed(clock, target, flow_->speed(),
+                                            flow_->state().longest_step);
   return problem_.planner().next(clock, target,
                                  [&](const Span& span) { return velocity_.hold(span); });
 }
@@ -70,28 +93,57 @@ void Simulation::set_initial_state() {
   backend_->launch(CheckFinite{tracers, faults_.sink(0)}, domain_.layout.interior());
   check();
   transport_.open_ledgers();
-  if (deck_.has_solids() && !is_finite(transport_.keeper(0).ledger.initial_maximum)) {
-    throw SharedError(exit_bad_input, "every cell is solid, which leaves no fluid");
+  if (flow_) start_flow();
+}
+
+void Simulation::start_flow() {
+  constexpr double trial_move = 0.125;  // in cells
+  constexpr double trial_share = 1e-3;  // of the run
+  const auto loader = [&](const FieldSpec& spec, const Fields& field) { load(spec, field); };
+  flow().set_initial_velocity(loader, transport_.tracers());
+  Step trial{0, 1, flow().speed()};
+  trial.dt = std::min(trial_move / trial.cfl(), trial_share * deck_.time.duration);
+  write_velocity({}, trial, 0);
+  solve({.leg = {.end = trial.dt}}, trial, transport_.tracers());
+  flow().rewind(loader, transport_.tracers());
+}
+
+void Simulation::write_velocity(const Clock& clock, const Step& step, std::int64_t substep) {
+  // The velocity of the middle of the step makes it second order in time.
+  DeviceVelocity::Request request{
+      clock.leg.start, step.start + step.dt / 2, step.speed, {}, clock.passes + substep};
+  for (int axis = 0; axis < 3; ++axis) {
+    request.allowed[axis] = greater(0.0, problem_.reach()[axis] / step.dt - step.settling[axis]) +
+                            1e-5 * step.settling[axis];
   }
+  request.given = flow_ ? flow_->velocity(step.dt / 2) : lent_;
+  velocity_.update(request, faults_.sink(clock.step + 1));
 }
 
 void Simulation::advance(const Clock& clock, const Step& step, StepHooks* hooks) {
-  const FaultSink faults = faults_.sink(clock.step + 1);
+  carry(clock, step, hooks);
+  if (flow_) solve(clock, step, transport_.tracers());
+}
+
+void Simulation::carry(const Clock& clock, const Step& step, StepHooks* hooks) {
   const std::int64_t substeps = step.substeps();
   Step substep = step;
   substep.dt /= static_cast<double>(substeps);
-  Vec3<double> allowed;
-  for (int axis = 0; axis < 3; ++axis) {
-    allowed[axis] = greater(0.0, problem_.reach()[axis] / substep.dt - step.settling[axis]) +
-                    1e-5 * step.settling[axis];
-  }
+  if (flow_) substep.speed = flow_->speed();
   for (std::int64_t n = 0; n < substeps; ++n) {
     substep.start = step.start + static_cast<double>(n) * substep.dt;
-    // The velocity of the middle of the step makes it second order in time.
-    velocity_.update(
-        {clock.leg.start, substep.start + substep.dt / 2, step.speed, allowed, clock.passes + n},
-        faults);
-    transport_.advance(substep, flow(), faults, hooks);
+    write_velocity(clock, substep, n);
+    transport_.advance(substep, character(), faults_.sink(clock.step + 1), hooks);
+  }
+}
+
+void Simulation::solve(const Clock& clock, const Step& step, const Fields& tracers,
+                       std::optional<int> iterations) {
+  try {
+    flow().advance({step.start, clock.leg.end, step.dt, clock.step + 1, tracers, iterations});
+  } catch (const SharedError&) {
+    check();  // a tracer that is not finite would be the cause
+    throw;
   }
 }
 
@@ -107,19 +159,22 @@ Clock Simulation::run_to_end(StepHooks* hooks) {
   return clock;
 }
 
-void Simulation::read(int tracer, const HostField& values, bool blank_solids) {
-  domain_.download(transport_.tracers().slice(tracer), transport_.scratch(), values,
-                   blank_solids ? solids() : Solids{});
+void Simulation::read(int field, const HostField& values, bool blank_solids) {
+  const Fields& tracers = transport_.tracers();
+  domain_.download(
+      field < tracers.count ? tracers.slice(field) : flow().stored(field - tracers.count),
+      transport_.scratch(), values, blank_solids ? solids() : Solids{});
 }
 
-HostField Simulation::read(int tracer) {
+HostField Simulation::read(int field) {
   HostField values = domain_.host_field();
-  read(tracer, values);
+  read(field, values);
   return values;
 }
 
 void Simulation::read_velocity(int axis, const Clock& clock, const HostField& values) {
-  const VelocitySource& source = velocity_.source_at(clock.leg.start, clock.time);
+  const VelocitySource source =
+      flow_ ? flow_->velocity(0) : velocity_.source_at(clock.leg.start, clock.time);
   derive(
       [&](void* buffer) {
         return PackVelocity{source,
@@ -134,8 +189,11 @@ void Simulation::read_velocity(int axis, const Clock& clock, const HostField& va
       values);
 }
 
-void Simulation::write(int tracer, const HostField& values) {
-  domain_.upload(values, transport_.scratch(), transport_.tracers_to_change().slice(tracer));
+void Simulation::write(int field, const HostField& values) {
+  const int tracers = transport_.tracers().count;
+  domain_.upload(values, transport_.scratch(),
+                 field < tracers ? transport_.tracers_to_change().slice(field)
+                                 : flow().stored(field - tracers));
 }
 
 void Simulation::derive(const std::function<Kernel(void*)>& kernel, const HostField& values) {

@@ -96,6 +96,10 @@ void count_steps(const Problem& problem, std::map<int, Peaks> peaks,
 std::vector<std::string> survey(const Problem& problem) {
   const Deck& deck = problem.deck();
   problem.ranks().together([&] {
+    for (int axis = 0; deck.flow && axis < 3; ++axis) {
+      if (const auto& stored = deck.flow->initial[axis].stored)
+        read_block(deck, *stored, problem.block(), problem.solids(), nullptr);
+    }
     for (const TracerSpec& tracer : deck.tracers) {
       for (const FieldSpec* field : {&tracer.initial, &tracer.source}) {
         if (field->stored)
@@ -111,7 +115,11 @@ std::vector<std::string> survey(const Problem& problem) {
     lines.push_back(
         fmt::format("masked: {:.3g}% of the cells are land or solid", 100 * solid_share(problem)));
   }
-  count_steps(problem, scan_records(problem, lines), lines);
+  if (deck.flow) {
+    lines.emplace_back("steps: they follow the flow as it is solved");
+  } else {
+    count_steps(problem, scan_records(problem, lines), lines);
+  }
   return lines;
 }
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "simulation/flow_validation.hpp"
 #include "simulation/resources.hpp"
-#include "simulation/simulation.hpp"
 #include "simulation/stopwatch.hpp"
 
 namespace footpoint {
@@ -59,6 +59,11 @@ class Validation final : private StepHooks {
                     arithmetic_.rounding, arithmetic_.velocity_level, arithmetic_.velocity_weight));
     tested_ = Simulation::create(problem_, deck_, *tested_backend_.plugin);
     reference_ = Simulation::create(problem_, reference_deck_, *reference_backend_.plugin);
+    if (!deck_.flow) return;
+    flow_.emplace(*tested_, *reference_, deck_, arithmetic_);
+    reporter_.note(
+        "flow: both sides take each step from the same velocity; a row shows the step nearest to "
+        "its tolerance");
   }
 
   bool execute() {
@@ -66,7 +71,7 @@ class Validation final : private StepHooks {
     reference_->set_initial_state();
     reporter_.note(fmt::format("{:>10} {:>8} {:>10} {:>10} {:>10} {:>10} {:>10} {:>10}  {:4}  {}",
                                "time", "step", "L1", "tolerance", "L2", "tolerance", "max",
-                               "tolerance", "", "tracer"));
+                               "tolerance", "", "field"));
     const Stopwatch watch("stepping");
     const double end = deck_.time.duration;
     bool passed = true;
@@ -93,8 +98,12 @@ class Validation final : private StepHooks {
 
   void take_step(double target) {
     const Step step = tested_->plan(clock_, target);
-    tested_->advance(clock_, step);
-    reference_->advance(clock_, step, this);
+    if (flow_) {
+      flow_->take_step(clock_, step, this);
+    } else {
+      tested_->advance(clock_, step);
+      reference_->advance(clock_, step, this);
+    }
     clock_.advance(step);
     tested_->check();
     reference_->check();
@@ -115,18 +124,24 @@ class Validation final : private StepHooks {
 
   bool compare() {
     bool passed = true;
+    const auto report = [&](const Norms& found, const Norms& allowed, const std::string& name) {
+      passed = passed && found.within(allowed);
+      reporter_.note(fmt::format(
+          "{:10.6g} {:8} {:10.2e} {:10.2e} {:10.2e} {:10.2e} {:10.2e} {:10.2e}  {:4}  {}",
+          physical_time(), clock_.step, found.l1, allowed.l1, found.l2, allowed.l2, found.max,
+          allowed.max, found.within(allowed) ? "ok" : "FAIL", name));
+    };
+    if (flow_) {
+      const auto [found, allowed] = flow_->worst();
+      report(found, allowed, "velocity");
+    }
     for (int n = 0; n < tracers(); ++n) {
       NormSum difference;
       difference.add_difference(tested_->read(n), reference_->read(n));
       NormSum bound;
       bound.add(reference_->read(tracers() + n));
       const Norms found = difference.norms_over(problem_.ranks());
-      const Norms allowed = bound.norms_over(problem_.ranks());
-      passed = passed && found.within(allowed);
-      reporter_.note(fmt::format(
-          "{:10.6g} {:8} {:10.2e} {:10.2e} {:10.2e} {:10.2e} {:10.2e} {:10.2e}  {:4}  {}",
-          physical_time(), clock_.step, found.l1, allowed.l1, found.l2, allowed.l2, found.max,
-          allowed.max, found.within(allowed) ? "ok" : "FAIL", deck_.tracers[n].name));
+      report(found, bound.norms_over(problem_.ranks()), deck_.tracers[n].name);
     }
     return passed;
   }
@@ -140,6 +155,7 @@ class Validation final : private StepHooks {
   Arithmetic arithmetic_;
   std::unique_ptr<Simulation> tested_;
   std::unique_ptr<Simulation> reference_;
+  std::optional<FlowValidation> flow_;
   Clock clock_;
 };
 

@@ -67,7 +67,7 @@ void Diffusion::apply(const Fields& tracer, const Vec3<double>& spread, const Ra
 
   const std::vector<double> series =
       exponential_series(z, domain_.precision == Precision::float32 ? 3e-8 : 1e-15);
-  const HaloExchange::Request one_deep{{1, 1, grid.dimensions - 2}};
+  const HaloExchange::Request one_deep = halo_.one_deep();
   halo_.fill(tracer, one_deep);
   stage.older = work_.fields();
   Fields spare = scratch;

@@ -27,6 +27,7 @@ std::string MassKeeper::describe(const FlowCharacter& flow) const {
   if (spec_.conserve == Conserve::never) return "is not corrected, as conserve = false";
   std::string reason = fmt::format("|div u| / |grad u| is {:.2g} against a threshold of {}",
                                    flow.divergence, FlowCharacter::divergence_threshold);
+  if (deck_.flow) reason = "the flow is incompressible";
   if (flow.crosses_solids) reason = "the flow runs into solids";
   if (spec_.density) reason = "it is a density";
   if (lands_on_solids()) reason = "it settles on solids";

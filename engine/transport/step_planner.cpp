@@ -27,6 +27,11 @@ std::int64_t pieces_of(double length, double piece) {
 
 std::int64_t Step::substeps() const { return pieces_of(cfl() * (1 - 1e-6), substep_move); }
 
+void Clock::start_single(double end, const Step& next) {
+  leg = {time, end, next.dt, 1, next.speed};
+  taken = 0;
+}
+
 void Clock::advance(const Step& done) {
   ++step;
   passes += done.substeps();
@@ -64,7 +69,47 @@ Step StepPlanner::next(Clock& clock, double target, const RecordPeaks& records) 
   return {clock.time, cut_short ? remaining : leg.dt, leg.speed, settling_, substep_move_};
 }
 
+/// In cells, for a velocity that is not known beforehand.
+double StepPlanner::move_limit() const { return std::min(time_.cfl.value_or(4), longest_move); }
+
+Step StepPlanner::next_at_speed(Clock& clock, double target, const Vec3<double>& speed,
+                                double longest) const {
+  Step step{clock.time, 1, speed, settling_};
+  double dt = std::min({move_limit() / step.cfl(), longest,
+                        time_.dt.value_or(sources_.longest_step()), target - clock.time});
+  while (time_.cfl && sources_.varies() && !sources_.resolves({clock.time, clock.time + dt}))
+    dt *= 0.7;
+  if (dt < target - clock.time && !(dt >= shortest_step * time_.duration)) {
+    throw SharedError(exit_failure, fmt::format("at step {} (t = {:.6g}) the flow needs steps of "
+                                                "{:.3g}, so the run would take over {:g} of them",
+                                                clock.step + 1, time_.physical(clock.time), dt,
+                                                1 / shortest_step));
+  }
+  // Equal steps leave no sliver before the target.
+  const std::int64_t steps = pieces_of(target - clock.time, dt);
+  step.dt = (target - clock.time) / static_cast<double>(steps);
+  clock.start_single(steps == 1 ? target : clock.time + step.dt, step);
+  return step;
+}
+
+Step StepPlanner::of_length(Clock& clock, double dt, const Vec3<double>& speed) const {
+  constexpr double farthest = 1e6;
+  const Step step{clock.time, dt, speed, settling_, move_limit()};
+  if (step.cfl() > farthest) {
+    throw SharedError(exit_bad_input,
+                      fmt::format("the step would move {:.3g} cells, and the limit is {:g}",
+                                  step.cfl(), farthest));
+  }
+  clock.start_single(clock.time + dt, step);
+  return step;
+}
+
 Vec3<double> StepPlanner::reach() const {
+  if (deck_.flow || deck_.is_hosted) {
+    // All that the halo's whole cells allow, as a second backend's flow may be a little faster.
+    const double move = std::floor(1.02 * move_limit()) + 0.9;
+    return {move, move, move};
+  }
   constexpr Peak unknown{HUGE_VAL};
   Peaks peaks = velocity_.peaks({0, time_.duration}, {unknown, unknown, unknown});
   const double longest_step =

@@ -45,6 +45,8 @@ struct Clock {
   Leg leg;
   std::int64_t taken = 0;  ///< of the leg's steps
 
+  /// Starts a leg of one step.
+  void start_single(double end, const Step& next);
   void advance(const Step& done);
 };
 
@@ -60,6 +62,13 @@ class StepPlanner {
   /// Throws on every rank if the velocity is not finite or too fast to follow.
   Step next(Clock& clock, double target, const RecordPeaks& records = {}) const;
 
+  /// Likewise for a velocity that is known only step by step, by a bound on its `speed`. The step
+  /// is at most `longest`, and needs no substeps.
+  Step next_at_speed(Clock& clock, double target, const Vec3<double>& speed, double longest) const;
+
+  /// A step whose length the caller has chosen. Throws on every rank if it would take too long.
+  Step of_length(Clock& clock, double dt, const Vec3<double>& speed) const;
+
   /// The farthest that any point moves in one substep of the run, in cells.
   Vec3<double> reach() const;
 
@@ -73,6 +82,7 @@ class StepPlanner {
   Window first_step(const Clock& clock, double target, const Peaks& stored) const;
   double even_step(double length, double dt) const;
   Window extend(Window window, double start, double target) const;
+  double move_limit() const;
   double top_speed(const Peaks& peaks) const;
   double step_for(const Peaks& peaks) const;
   void require_usable(const Peaks& peaks, const Clock& clock) const;

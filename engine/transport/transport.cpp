@@ -18,6 +18,10 @@ int residual_count(const Deck& deck) {
   return deck.corrects_mass() ? tracer_count(deck) * (deck.scheme.clips() ? 2 : 1) : 0;
 }
 
+Ledger ledger_from(const TracerSummary& start) {
+  return {start.mass, start.minimum, start.maximum, start.mass};
+}
+
 bool diffuses(const Deck& deck) {
   return count_tracers(deck, [](const TracerSpec& tracer) { return tracer.diffuses(); }) > 0;
 }
@@ -31,7 +35,7 @@ Transport::Transport(const Domain& domain, const Deck& deck, HaloExchange& halo,
       halo_(halo),
       solids_(solids),
       current_(domain, tracer_count(deck)),
-      next_(domain, tracer_count(deck)),
+      next_(domain, std::max(1, tracer_count(deck))),
       residuals_(domain, residual_count(deck)),
       diffusion_(domain, halo, solids, diffuses(deck)),
       reductions_(domain, 3 * deck.tracers.size()),
@@ -46,15 +50,16 @@ Transport::Transport(const Domain& domain, const Deck& deck, HaloExchange& halo,
 }
 
 int Transport::field_count(const Deck& deck) {
-  return 2 * tracer_count(deck) + residual_count(deck) + (diffuses(deck) ? 1 : 0) +
+  return std::max(1, 2 * tracer_count(deck)) + residual_count(deck) + (diffuses(deck) ? 1 : 0) +
          count_tracers(deck, [](const TracerSpec& tracer) { return !tracer.source.is_zero(); });
 }
 
 Index3 Transport::halo_for(const Vec3<double>& reach, const Deck& deck) {
   // Wider than the slack that WriteVelocity allows, with room for rounding.
   constexpr double margin = 1.002;
-  // A walk among solids looks one cell further than linear does, and MeasureFlow two cells in all.
-  const int stencil = std::max(deck.scheme.points / 2, deck.has_solids() ? 2 : 1);
+  // A walk among solids, or a path from a face, looks one cell further than linear does.
+  // MeasureFlow looks two cells in all.
+  const int stencil = std::max(deck.scheme.points / 2, deck.has_solids() || deck.flow ? 2 : 1);
   Index3 halo;
   for (int axis = 0; axis < deck.grid.dimensions; ++axis) {
     halo[axis] = std::max(2, static_cast<int>(reach[axis] * margin) + stencil);
@@ -64,9 +69,14 @@ Index3 Transport::halo_for(const Vec3<double>& reach, const Deck& deck) {
 
 void Transport::open_ledgers() {
   std::vector<Ledger> ledgers;
-  for (const TracerSummary& start : summarise()) {
-    ledgers.push_back({start.mass, start.minimum, start.maximum, start.mass});
-  }
+  for (const TracerSummary& start : summarise()) ledgers.push_back(ledger_from(start));
+  restore_ledgers(ledgers);
+}
+
+void Transport::reopen_ledger(int tracer) {
+  std::vector<Ledger> ledgers;
+  for (const MassKeeper& keeper : keepers_) ledgers.push_back(keeper.ledger);
+  ledgers[tracer] = ledger_from(summarise()[tracer]);
   restore_ledgers(ledgers);
 }
 
@@ -77,11 +87,13 @@ void Transport::restore_ledgers(const std::vector<Ledger>& ledgers) {
     ranges_.push_back(
         physical_range(deck_.tracers[n], domain_.grid(), ledgers[n], sources_[n].range()));
   }
-  domain_.backend.upload(device_ranges_.data(), ranges_.data(), ranges_.size() * sizeof(Range));
+  if (count() > 0)
+    domain_.backend.upload(device_ranges_.data(), ranges_.data(), ranges_.size() * sizeof(Range));
 }
 
 void Transport::advance(const Step& step, const FlowCharacter& flow, const FaultSink& faults,
                         StepHooks* hooks) {
+  if (count() == 0) return;
   diffuse(step.dt / 2);
   for (int n = 0; n < count(); ++n) {
     if (!deck_.tracers[n].density) continue;

@@ -37,7 +37,7 @@ class Transport {
     rows_wrapped_ = false;
     return tracers();
   }
-  /// As many fields again, free for any use between steps.
+  /// As many fields again, and at least one, free for any use between steps.
   const Fields& scratch() const { return next_.fields(); }
   const Fields& source(int tracer) const { return sources_[tracer].field(); }
   const MassKeeper& keeper(int tracer) const { return keepers_[tracer]; }
@@ -45,6 +45,9 @@ class Transport {
   /// Call one of these before the first step.
   void open_ledgers();
   void restore_ledgers(const std::vector<Ledger>& ledgers);
+
+  /// For a tracer whose values have been replaced.
+  void reopen_ledger(int tracer);
 
   /// The backend must hold the velocity of `step`.
   void advance(const Step& step, const FlowCharacter& flow, const FaultSink& faults,

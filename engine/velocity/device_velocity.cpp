@@ -51,12 +51,13 @@ const VelocitySource& DeviceVelocity::source_at(double leg_start, double time) {
 }
 
 void DeviceVelocity::update(const Request& request, FaultSink faults) {
+  const bool steady = model_.steady() && !request.given;
   std::int64_t write = request.pass;
-  if (model_.steady()) write = dithered_ ? request.pass / passes_per_steady_write : 0;
-  if (write == last_write_) return;
-  const bool changed = !std::exchange(last_write_, write) || !model_.steady();
-  source_at(request.leg_start, request.time);
-  if (changed && deck_.corrects_mass()) measure(request.bound);
+  if (steady) write = dithered_ ? request.pass / passes_per_steady_write : 0;
+  if (steady && write == last_write_) return;
+  const bool changed = !std::exchange(last_write_, write) || !steady;
+  source_ = request.given ? *request.given : source_at(request.leg_start, request.time);
+  if (changed && deck_.corrects_mass() && !deck_.flow) measure(request.bound);
   if (changed && divergence_.fields().data != nullptr) {
     domain_.backend.launch(
         WriteDivergence{source_, domain_.block, deck_.refinement(), divergence_.fields()},
@@ -71,10 +72,14 @@ void DeviceVelocity::update(const Request& request, FaultSink faults) {
     kernel.limit[axis] =
         bound_slack * (request.allowed[axis] < bound ? request.allowed[axis] / bound : 1);
   }
-  kernel.dither = Dither::for_write(write, model_.steady());
+  kernel.dither = Dither::for_write(write, steady);
   faults.block = domain_.block;
   kernel.faults = faults;
-  domain_.backend.launch(kernel, domain_.layout.padded());
+  if (kernel.rim.data == nullptr) return domain_.backend.launch(kernel, domain_.layout.padded());
+  domain_.backend.launch(kernel, domain_.layout.interior());
+  for (int axis = 0; axis < kernel.rim.count; ++axis) kernel.stored[axis] = kernel.rim.slice(axis);
+  domain_.layout.padded().for_each_around(
+      domain_.layout.interior(), [&](const Box& box) { domain_.backend.launch(kernel, box); });
 }
 
 void DeviceVelocity::measure(const Vec3<double>& bound) {

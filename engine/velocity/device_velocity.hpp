@@ -18,6 +18,7 @@ class DeviceVelocity {
     Vec3<double> bound;     ///< in tracer cells per unit time; stored values are fractions of it
     Vec3<double> allowed;   ///< the speed that the halo can serve
     std::int64_t pass = 0;  ///< the number of advections before this one
+    std::optional<VelocitySource> given;  ///< in place of the deck's
   };
 
   /// `partition` is of the velocity's own grid, and `tracers` and `solids` of the tracers'.

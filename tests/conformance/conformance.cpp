@@ -24,9 +24,10 @@ Norms Trial::error(int tracer) const {
   return simulation_->error(tracer, problem_.deck().tracers.at(tracer).exact.value(), clock_.time);
 }
 
-void Trial::for_each_cell(int tracer, const std::function<void(double, Event)>& use) const {
+void Trial::for_each_cell(const HostField& field,
+                          const std::function<void(double, Event)>& use) const {
   const Box box = problem_.block().global_box();
-  simulation_->read(tracer).visit([&](const auto& values) {
+  field.visit([&](const auto& values) {
     for (int n = 0; n < box.count(); ++n)
       use(values[n], event_at(problem_.deck().grid, box.cell_numbered(n), 0));
   });
@@ -35,7 +36,7 @@ void Trial::for_each_cell(int tracer, const std::function<void(double, Event)>& 
 double Trial::moment(const std::string& weight, int tracer) const {
   const Expression expression = parse_expression(weight, {"xyz", {}, {}});
   double sum = 0;
-  for_each_cell(tracer,
+  for_each_cell(simulation_->read(tracer),
                 [&](double value, const Event& place) { sum += value * expression(place); });
   return world().reduced(sum, MPI_SUM) * problem_.deck().grid.cell_volume();
 }
@@ -45,11 +46,22 @@ double Trial::largest(const std::string& expression, int tracer) const {
   const Expression parsed = parse_expression(
       std::regex_replace(expression, std::regex("\\bq\\b"), "t"), {"xyzt", {}, {}});
   double most = -HUGE_VAL;
-  for_each_cell(tracer, [&](double value, Event place) {
+  for_each_cell(simulation_->read(tracer), [&](double value, Event place) {
     place.variable[time_variable] = value;
     most = std::max(most, parsed(place));
   });
   return world().reduced(most, MPI_MAX);
+}
+
+double Trial::velocity_error(int axis, const std::string& exact) const {
+  const Expression parsed = parse_expression(exact, {"xyz"});
+  const HostField component = simulation_->domain().host_field();
+  simulation_->read_velocity(axis, clock_, component);
+  double worst = 0;
+  for_each_cell(component, [&](double value, const Event& place) {
+    worst = std::fmax(worst, std::fabs(value - parsed(place)));
+  });
+  return world().reduced(worst, MPI_MAX);
 }
 
 std::pair<double, double> Trial::compare_exponent(double horizon, double exact) const {

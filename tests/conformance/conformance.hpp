@@ -21,6 +21,8 @@ class Trial {
   double moment(const std::string& weight, int tracer = 0) const;
   /// The largest value of an expression in x, y, z and the tracer q.
   double largest(const std::string& expression, int tracer = 0) const;
+  /// The largest distance of a component from an expression, outside solids.
+  double velocity_error(int axis, const std::string& exact) const;
   double mass_ratio() const { return summary().mass / initial_summary().mass; }
   const Ledger& ledger() const { return simulation_->transport().keeper(0).ledger; }
   /// The share of cells that have a Lyapunov exponent at time 0, and its largest error there.
@@ -30,7 +32,7 @@ class Trial {
 
  private:
   /// Calls `use(q, place)` for each of this rank's cells.
-  void for_each_cell(int tracer, const std::function<void(double, Event)>& use) const;
+  void for_each_cell(const HostField& field, const std::function<void(double, Event)>& use) const;
 
   Plugin& plugin_;
   Problem problem_;

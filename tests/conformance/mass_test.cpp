@@ -68,7 +68,7 @@ TEST_P(Conformance, LetsAMixingRatioChangeItsMassInADivergentFlow) {
 TEST_P(Conformance, DecidesAgainWhenTheFlowChanges) {
   const Trial trial = run(squeeze, {"tracers.q={ initial = 'x < 0.5' }", "time.end=1.4",
                                     "output.every=1", "velocity.u=sin(pi*x) * (t > 1)"});
-  EXPECT_FALSE(trial.simulation().flow().solenoidal());
+  EXPECT_FALSE(trial.simulation().character().solenoidal());
   EXPECT_NEAR(trial.summary().mass, std::atan(std::exp(0.4 * M_PI)) * 2 / M_PI, 2e-3);
 }
 

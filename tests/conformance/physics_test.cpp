@@ -136,7 +136,7 @@ velocity = { u = "-y * exp(-(x^2+y^2)^2) / (x^2+y^2)", v = "x * exp(-(x^2+y^2)^2
 initial = "2 + x"
 exact = """2 + x * cos(t * exp(-(x^2+y^2)^2) / (x^2+y^2)) + y * sin(t * exp(-(x^2+y^2)^2) / (x^2+y^2))"""
 )deck");
-  EXPECT_TRUE(trial.simulation().flow().solenoidal());
+  EXPECT_TRUE(trial.simulation().character().solenoidal());
   EXPECT_NEAR(trial.mass_ratio(), 1, mass_rounding());
   EXPECT_LT(trial.error().l1, 0.01);
 }

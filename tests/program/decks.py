@@ -66,5 +66,36 @@ CLOSED = [
 ]
 
 
+# A solved flow on unequal odd sides, with every kind of face, an obstacle and a force.
+FLOW = """
+[grid]
+cells = [23, 19, 17]
+lower = [0, -1, 0]
+upper = [2, 1, 1]
+boundary = { x = "open", y = "periodic", z = "wall" }
+solid = "(x - 0.7)^2 + y^2 + (z - 0.5)^2 < 0.08"
+
+[time]
+end = 0.6
+
+[flow]
+viscosity = 0.02
+initial = { u = 0.5, v = "0.3 * sin(pi*y + x)" }
+force = { v = "sin(t)", w = "2 * heat" }
+boundary = { x = [{ u = "1 + t * z" }, "outflow"], z = ["free_slip", { u = 1, v = "x / 2" }] }
+
+[tracers.heat]
+initial = "exp(-9 * ((x - 1.2)^2 + y^2 + (z - 0.3)^2))"
+
+[run]
+backend = "portable"
+
+[output]
+every = 0.25
+history_steps = 3
+fields = ["heat", "u", "v", "w", "pressure", "vorticity", "q_criterion"]
+"""
+
+
 def example(name):
     return (ROOT / "inputs" / f"{name}.toml").read_text()

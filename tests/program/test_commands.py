@@ -92,4 +92,4 @@ def test_the_deck_reference_is_current(work):
 )
 def test_the_examples_are_valid(work, name):
     work.write(example(name))
-    assert "first step" in work.on_deck("check")
+    assert "# steps: " in work.on_deck("check")

@@ -52,14 +52,17 @@ inline bool is_allocated(const void* address) {
 
 /// Whether any word of a kernel points into the heap, which a GPU cannot reach.
 template <class Kernel>
-bool holds_host_address(const Kernel& kernel) {
+bool holds_host_address(Kernel kernel) {
+#ifdef __clang__
+  return false;  // it cannot tell stale padding from an address
+#else
+  __builtin_clear_padding(&kernel);
   const auto end = reinterpret_cast<std::uintptr_t>(sbrk(0));
   std::array<std::uintptr_t, sizeof(Kernel) / 8> words{};
   std::memcpy(words.data(), &kernel, sizeof(words));
-  // A small int beside stale padding is no address.
-  return std::any_of(words.begin(), words.end(), [&](std::uintptr_t word) {
-    return word % 8 == 0 && end - word < 1U << 26 && static_cast<std::uint32_t>(word) >= 1U << 24;
-  });
+  return std::any_of(words.begin(), words.end(),
+                     [&](std::uintptr_t word) { return end - word < 1U << 26; });
+#endif
 }
 
 }  // namespace simulated_gpu

@@ -56,6 +56,8 @@ class FaultyBackend final : public Backend {
     if (auto* advect = std::get_if<Advect>(&changed)) {
       if (has_fault("fast"))
         advect->motion.travel = scaled(advect->motion.travel, {1.001, 1.001, 1.001});
+      if (has_fault("hasty"))
+        advect->motion.travel = scaled(advect->motion.travel, {1.02, 1.02, 1.02});
       if (has_fault("linear")) advect->scheme.points = 2;
       if (has_fault("crash") && rank_ == 1 && ++advections_ == 3) {
         throw std::runtime_error("the device fell off the bus");
@@ -85,8 +87,6 @@ class FaultyPlugin final : public Plugin {
   std::unique_ptr<Backend> create(Precision precision, int rank) override {
     return std::make_unique<FaultyBackend>(precision, rank);
   }
-
-  void shut_down() noexcept override { portable().shut_down(); }
 };
 
 }  // namespace

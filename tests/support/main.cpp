@@ -24,7 +24,7 @@ int main(int argc, char** argv) {
   int threading = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &threading);
   test::the_world = std::make_unique<Communicator>(MPI_COMM_WORLD);
-  test::the_loader = std::make_unique<PluginLoader>();
+  test::the_loader = std::make_unique<PluginLoader>(test::prefix() / "lib" / "footpoint");
   testing::InitGoogleTest(&argc, argv);
   auto& listeners = testing::UnitTest::GetInstance()->listeners();
   if (!test::world().is_root()) delete listeners.Release(listeners.default_result_printer());

@@ -9,4 +9,9 @@ namespace footpoint::test {
 const Communicator& world();
 PluginLoader& loader();
 
+/// The build tree or installation that it stands in.
+inline std::filesystem::path prefix() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
 }  // namespace footpoint::test

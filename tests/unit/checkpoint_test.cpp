@@ -17,7 +17,7 @@ std::string contents(const fs::path& file) {
   const CheckpointReader reader(world(), file);
   const Block block{{.cells = {5, 4, 3}}, {}, {5, 4, 3}};
   const HostField values(Precision::float32, block.grid.box().count());
-  reader.read("dye", block, values);
+  reader.read("tracers/dye", block, values);
   return reader.deck() + reader.state() +
          std::string(static_cast<char*>(values.data()), values.bytes());
 }

@@ -38,7 +38,7 @@ struct Advect {
 };
 
 /// `simple` is one tracer and rk2. Knowing that frees registers for the commonest case.
-enum AdvectKind : std::uint8_t { simple, general, refined };
+enum AdvectKind : std::uint8_t { simple, general, resampled };
 
 template <int Dimensions, int Points, bool Corrected, int Kind>
 struct AdvectWith : Advect {
@@ -113,7 +113,7 @@ struct AdvectWith : Advect {
         depart_by<4>(velocity, first, count, corner, fraction);
       }
     };
-    if constexpr (Kind == refined) {
+    if constexpr (Kind == resampled) {
       depart_in(Sampler<Device>{device, motion.refinement});
     } else {
       depart_in(device);
@@ -165,10 +165,10 @@ struct AdvectWith : Advect {
 template <class Launch>
 void Advect::specialise(const Launch& launch) const {
   int kind = from.count == 1 && scheme.stages == 2 ? simple : general;
-  if (motion.refinement.any()) kind = refined;
+  if (!motion.refinement.on_centres()) kind = resampled;
   with_constant<2, 3>(dimensions, [&]<class Dimensions>(Dimensions) {
     with_constant<2, 4, 6>(scheme.points, [&]<class Points>(Points) {
-      with_constant<simple, general, refined>(kind, [&]<class Kind>(Kind) {
+      with_constant<simple, general, resampled>(kind, [&]<class Kind>(Kind) {
         constexpr bool worth_it =
             Kind::value != simple || (Dimensions::value == 3 && Points::value < 6);
         constexpr int used = worth_it ? Kind::value : general;

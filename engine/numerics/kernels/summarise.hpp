@@ -36,16 +36,37 @@ struct Summarise {
   }
 };
 
+/// The largest size of a field in the fluid or, with an `axis`, of its change across a face.
+struct FindLargest {
+  static constexpr Packs packs{.wide = true};
+  using Result = Maxima<1>;
+
+  Fields field;
+  Solids solids;
+  int axis = -1;
+  Result* result = nullptr;
+
+  template <class Device, class Total>
+  FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell,
+                                   Total& tally) const {
+    using Real = typename Device::Real;
+    const Real own = field.get<Real>(cell);
+    const Real value = axis < 0 ? select(solids.contain<Real>(cell), Real{0}, own)
+                                : select(solids.close<Real>(cell, axis), Real{0},
+                                         own - field.get<Real>(stepped(cell, axis, -1)));
+    tally.note(0, static_cast<Like<Real, double>>(absolute(value)));
+  }
+};
+
 /// The least box of global cells outside which a field is 0.
 struct FindSupport {
   /// Positions among the maxima, per axis: the end of the box, and its start counted from the far
   /// face.
-  static constexpr int end = 1, start = 4;
-  using Result = Tally<1, 7>;
+  static constexpr int end = 0, start = 3;
+  using Result = Maxima<6>;
 
   Fields field;
   Block block;
-  FixedPoint fixed;
   Result* result = nullptr;
 
   template <class Device>

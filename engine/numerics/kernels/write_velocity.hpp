@@ -18,6 +18,7 @@ struct VelocitySource {
   Metrics metrics;
   std::int64_t to_next_record = 0;  ///< in elements, from a stored value; 0 if there is none
   double blend = 0;                 ///< the weight of that record
+  Fields rim;  ///< if it has data, the ghost cells of all components, which `stored` then lacks
 
   template <class Wide = double, class Stored>
   FOOTPOINT_INLINE Wide blended(const Stored* value) const {
@@ -29,6 +30,8 @@ struct VelocitySource {
   template <class Real>
   FOOTPOINT_INLINE double at(int axis, const Index3& cell, int dimensions) const {
     if (solids.contain<Real>(cell)) return 0;
+    if (rim.data != nullptr && !Box{{}, rim.layout.cells}.contains(cell))
+      return rim.get<Real>(cell, axis);
     return stored[axis].data != nullptr ? blended(stored[axis].at<Real>(cell))
                                         : formulas[axis].at(cell, dimensions);
   }
