@@ -7,6 +7,7 @@ include(Dependencies)
 include(Backend)
 
 option(FOOTPOINT_TESTS "Build the tests" OFF)
+option(FOOTPOINT_CONFORMANCE "Build the suite that judges backends, even without the other tests" OFF)
 
 add_subdirectory(engine)
 add_subdirectory(backends/portable)
@@ -15,7 +16,8 @@ if(CMAKE_CUDA_COMPILER)
 endif()
 add_subdirectory(bench)
 
-if(FOOTPOINT_TESTS)
+if(FOOTPOINT_TESTS OR FOOTPOINT_CONFORMANCE)
   enable_testing()
   add_subdirectory(tests)
 endif()
+include(Install)

@@ -1,7 +1,12 @@
+add_executable(hosted_step EXCLUDE_FROM_ALL hosted_step.cpp)
+target_link_libraries(hosted_step PRIVATE Footpoint::engine MPI::MPI_CXX)
+
 if(CMAKE_CUDA_COMPILER)
   add_executable(plain_kernel plain_kernel.cu)
   target_include_directories(plain_kernel PRIVATE ${PROJECT_SOURCE_DIR}/backends/cuda_texture)
   target_link_libraries(plain_kernel PRIVATE CUDA::cudart_static)
+  target_compile_definitions(hosted_step PRIVATE FOOTPOINT_HAS_CUDA)
+  target_link_libraries(hosted_step PRIVATE CUDA::cudart_static)
 endif()
 
 # Built on request, for this node, with fused operations allowed.

@@ -7,6 +7,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# The program finds its library wherever the two are moved, and a site's libraries where they were.
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
 set(FOOTPOINT_CUDA AUTO CACHE STRING "Build cuda_texture: AUTO (if nvcc is found), ON or OFF")
 if(FOOTPOINT_CUDA STREQUAL "AUTO")
   include(CheckLanguage)
@@ -45,7 +50,10 @@ set(FOOTPOINT_CPU "${default_cpu}" CACHE STRING "-march for the portable backend
 # What all code is compiled with. Implicit fusing would make rounding depend on a cell's place in
 # a loop, and so on the rank count.
 add_library(footpoint_numerics INTERFACE)
-target_include_directories(footpoint_numerics INTERFACE ${PROJECT_SOURCE_DIR}/engine)
+add_library(Footpoint::numerics ALIAS footpoint_numerics)
+set_target_properties(footpoint_numerics PROPERTIES EXPORT_NAME numerics)
+target_include_directories(footpoint_numerics INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/engine>
+                                                        $<INSTALL_INTERFACE:include/footpoint/kit>)
 target_compile_options(
   footpoint_numerics
   INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fopenmp-simd>"

@@ -1,14 +1,35 @@
+# All but the program and the public interface. The tests link to it too.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/cli/[^/]*$")
-add_library(footpoint_engine STATIC ${sources})
-target_include_directories(footpoint_engine SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR} ${UDUNITS_INCLUDE_DIR}
-                                                           ${XXHASH_INCLUDE_DIR})
+list(FILTER sources EXCLUDE REGEX "/(api|cli)/[^/]*$")
+add_library(footpoint_internals STATIC ${sources})
+target_include_directories(footpoint_internals PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(footpoint_internals SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR} ${STB_INCLUDE_DIR}
+                                                              ${UDUNITS_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(
-  footpoint_engine
+  footpoint_internals
   PUBLIC footpoint_numerics fmt::fmt MPI::MPI_CXX
   PRIVATE hdf5::hdf5 hdf5::hdf5_hl ${NETCDF_LIBRARY} nlohmann_json::nlohmann_json pugixml::pugixml
           taocpp::pegtl tomlplusplus::tomlplusplus ${UDUNITS_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 
-add_executable(footpoint cli/commands.cpp cli/console.cpp cli/main.cpp cli/signals.cpp)
-target_link_libraries(footpoint PRIVATE footpoint_engine CLI11::CLI11)
-target_compile_definitions(footpoint PRIVATE FOOTPOINT_VERSION="${PROJECT_VERSION}")
+file(GLOB api_sources CONFIGURE_DEPENDS api/*.cpp)
+add_library(footpoint_engine SHARED ${api_sources})
+add_library(Footpoint::engine ALIAS footpoint_engine)
+target_include_directories(footpoint_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                   $<INSTALL_INTERFACE:include>)
+target_link_libraries(footpoint_engine PRIVATE footpoint_internals)
+target_compile_features(footpoint_engine INTERFACE cxx_std_17)
+target_compile_definitions(footpoint_engine PRIVATE FOOTPOINT_VERSION="${PROJECT_VERSION}")
+set_target_properties(
+  footpoint_engine
+  PROPERTIES OUTPUT_NAME footpoint
+             EXPORT_NAME engine
+             VERSION ${PROJECT_VERSION}
+             SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+             LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set_target_properties(footpoint_internals footpoint_engine PROPERTIES POSITION_INDEPENDENT_CODE ON
+                      CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(footpoint ${cli_sources} support/text.cpp)
+target_link_libraries(footpoint PRIVATE Footpoint::engine footpoint_numerics CLI11::CLI11 fmt::fmt hdf5::hdf5
+                                        MPI::MPI_CXX)

@@ -1,19 +1,28 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
-find_program(FOOTPOINT_PYTHON python3 HINTS ${PROJECT_SOURCE_DIR}/.venv/bin REQUIRED)
 
 add_library(test_support STATIC support/main.cpp)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC footpoint_engine GTest::gtest GTest::gmock)
+target_link_libraries(test_support PUBLIC footpoint_internals GTest::gtest GTest::gmock)
+
+file(GLOB conformance_sources CONFIGURE_DEPENDS conformance/*.cpp)
+add_executable(footpoint_conformance ${conformance_sources})
+target_link_libraries(footpoint_conformance PRIVATE test_support)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/footpoint)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/inputs ${PROJECT_BINARY_DIR}/share/footpoint/inputs SYMBOLIC)
+if(NOT FOOTPOINT_TESTS)
+  return()
+endif()
+
+find_package(rapidcheck REQUIRED)
+find_program(FOOTPOINT_PYTHON python3 HINTS ${PROJECT_SOURCE_DIR}/.venv/bin REQUIRED)
+
+add_executable(footpoint_embedding_tests embedding/engine_test.cpp)
+target_link_libraries(footpoint_embedding_tests PRIVATE Footpoint::engine GTest::gtest GTest::gmock MPI::MPI_CXX)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(footpoint_unit_tests ${unit_sources})
 target_link_libraries(footpoint_unit_tests PRIVATE test_support rapidcheck hdf5::hdf5)
 target_compile_definitions(footpoint_unit_tests PRIVATE FOOTPOINT_FORMATS="${CMAKE_CURRENT_SOURCE_DIR}/formats")
-
-file(GLOB conformance_sources CONFIGURE_DEPENDS conformance/*.cpp)
-add_executable(footpoint_conformance ${conformance_sources})
-target_link_libraries(footpoint_conformance PRIVATE test_support)
 
 footpoint_add_backend(faulty support/faulty_backend.cpp)
 target_link_libraries(footpoint_backend_faulty PRIVATE ${CMAKE_DL_LIBS})
@@ -41,6 +50,9 @@ add_test(NAME conformance_on_2_ranks COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUM
                                              $<TARGET_FILE:footpoint_conformance>)
 set_tests_properties(conformance_on_2_ranks PROPERTIES PROCESSORS 2)
 
+add_test(NAME embedding COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 4
+                                $<TARGET_FILE:footpoint_embedding_tests> --gtest_brief=1)
+
 file(GLOB program_tests CONFIGURE_DEPENDS program/test_*.py)
 foreach(file ${program_tests})
   get_filename_component(name ${file} NAME_WE)
@@ -54,9 +66,8 @@ add_test(NAME kills COMMAND ${FOOTPOINT_PYTHON} ${PROJECT_SOURCE_DIR}/tools/kill
 get_property(all_tests DIRECTORY PROPERTY TESTS)
 set(environment
     FOOTPOINT_BUILD=${PROJECT_BINARY_DIR} FOOTPOINT_MPIEXEC=${MPIEXEC_EXECUTABLE}
-    FOOTPOINT_INPUTS=${PROJECT_SOURCE_DIR}/inputs
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none)
 set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1200)
-set_property(TEST conformance_simulated APPEND PROPERTY ENVIRONMENT
+set_property(TEST conformance_simulated embedding APPEND PROPERTY ENVIRONMENT
                                                         FOOTPOINT_BACKEND_PATH=${PROJECT_BINARY_DIR}/lib/test_backends)

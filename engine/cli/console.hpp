@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "simulation/reporter.hpp"
+#include "footpoint/types.hpp"
 
 namespace footpoint {
 

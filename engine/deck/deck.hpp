@@ -9,6 +9,7 @@
 #include "backend/backend.hpp"
 #include "deck/expression.hpp"
 #include "deck/timeline.hpp"
+#include "footpoint/types.hpp"
 
 namespace footpoint {
 
@@ -172,6 +173,7 @@ struct OutputSpec {
   std::array<std::optional<GridSpec::Crop>, 3> crop;
   Sampling sampling;
   int compression = 0;
+  std::vector<std::pair<std::string, Picture>> pictures;  ///< by name
 };
 
 struct CheckpointSpec {
@@ -247,6 +249,10 @@ void place_on_grid(Deck& deck, Geometry grid);
 
 /// The axes that `cells`, `lower` and `upper` describe.
 Geometry stated_grid(const Deck& deck);
+
+/// What is wrong with a picture of a grid whose axes have these `ends`; empty if nothing is.
+std::string picture_fault(const Picture& picture, int dimensions,
+                          const std::function<std::array<double, 2>(int axis)>& ends);
 
 /// A Markdown table of every key.
 std::string deck_reference();

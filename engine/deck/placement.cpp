@@ -131,6 +131,13 @@ void place_output(Deck& deck) {
     }
     box = box.with_range(n, kept.first, kept.first + kept.count);
   }
+  for (const auto& [name, picture] : deck.output.pictures) {
+    const std::string fault = picture_fault(picture, deck.grid.dimensions, [&](int n) {
+      return std::array{deck.grid.centre(n, box.lower[n] - 0.5),
+                        deck.grid.centre(n, box.upper[n] - 0.5)};
+    });
+    if (!fault.empty()) throw InputError("{}: {}", deck.origin("pictures." + name), fault);
+  }
 }
 
 void check_flow(const Deck& deck, const FlowSpec& flow) {

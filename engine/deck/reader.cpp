@@ -175,7 +175,8 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
     const std::string_view name = section.name;
     const bool spared = solves_flow ? name == "velocity" || name == "tracers"
                                     : name == "flow" || (is_hosted && name == "velocity");
-    if (!spared || root.contains(name)) read_section(section, root, deck, draft);
+    if (root.contains(name) || !(spared || name == "pictures"))
+      read_section(section, root, deck, draft);
   }
   if (!draft.names_velocity_file) {
     place_on_grid(draft.deck, stated_grid(draft.deck));

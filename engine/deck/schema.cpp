@@ -234,8 +234,9 @@ Section checkpoint_section() {
 
 const std::vector<Section>& schema() {
   static const std::vector<Section> sections{
-      grid_section(),   time_section(), velocity_section(), tracers_section(),   flow_section(),
-      scheme_section(), run_section(),  output_section(),   checkpoint_section()};
+      grid_section(),     time_section(),      velocity_section(), tracers_section(),
+      flow_section(),     scheme_section(),    run_section(),      output_section(),
+      pictures_section(), checkpoint_section()};
   return sections;
 }
 

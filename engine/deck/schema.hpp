@@ -38,6 +38,7 @@ struct Section {
 Section grid_section();
 Section velocity_section();
 Section flow_section();
+Section pictures_section();
 
 /// What is wrong with the size of a grid; empty if nothing is.
 std::string size_fault(const Index3& cells);

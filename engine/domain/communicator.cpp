@@ -4,6 +4,14 @@
 
 namespace footpoint {
 
+bool mpi_is_running() {
+  int started = 0;
+  int ended = 0;
+  MPI_Initialized(&started);
+  MPI_Finalized(&ended);
+  return started != 0 && ended == 0;
+}
+
 Communicator::Communicator(MPI_Comm parent) {
   MPI_Comm_dup(parent, &world_);
   MPI_Comm_rank(world_, &rank_);
@@ -13,6 +21,7 @@ Communicator::Communicator(MPI_Comm parent) {
 }
 
 Communicator::~Communicator() {
+  if (!mpi_is_running()) return;
   MPI_Comm_free(&node_);
   MPI_Comm_free(&world_);
 }

@@ -10,6 +10,9 @@
 
 namespace footpoint {
 
+/// Whether MPI has started and not ended. A host may end it before it drops its engine.
+bool mpi_is_running();
+
 /// The ranks of a run. Every method but the accessors is collective.
 class Communicator {
  public:

@@ -28,6 +28,7 @@ Reductions::Reductions(const Domain& domain, std::size_t most_jobs)
 }
 
 Reductions::~Reductions() {
+  if (!mpi_is_running()) return;
   MPI_Op_free(&combine_);
   MPI_Type_free(&slot_type_);
 }

@@ -20,14 +20,15 @@ constexpr const char* lock_name = ".footpoint.lock";
 
 struct OwnFile {
   fs::path path;
-  std::optional<std::int64_t> snapshot;
+  std::optional<std::int64_t> snapshot;  ///< that it is, or is a picture of
   std::optional<std::int64_t> checkpoint;
   bool partial = false;
 };
 
 std::vector<OwnFile> own_files(const fs::path& directory) {
   static const std::regex pattern(
-      R"((?:snapshot_(\d{6})\.nc|checkpoint_(\d{9,15})\.h5|series\.xmf|history\.csv|summary\.json))"
+      R"((?:snapshot_(\d{6})\.nc|checkpoint_(\d{9,15})\.h5|picture_[\w-]+_(\d{6})\.png|)"
+      R"(series\.xmf|history\.csv|summary\.json))"
       // A killed Open MPI leaves files of its own beside a partial one.
       R"((\.partial(?:-\d+-\d+\.lock|\.locktest\.\d+)?)?)");
   std::vector<OwnFile> files;
@@ -40,7 +41,7 @@ std::vector<OwnFile> own_files(const fs::path& directory) {
       if (!parts[group].matched) return std::nullopt;
       return std::stoll(parts[group]);
     };
-    files.push_back({entry.path(), number(1), number(2), parts[3].matched});
+    files.push_back({entry.path(), number(parts[1].matched ? 1 : 3), number(2), parts[4].matched});
   }
   return files;
 }
@@ -48,6 +49,10 @@ std::vector<OwnFile> own_files(const fs::path& directory) {
 }  // namespace
 
 std::string snapshot_name(std::size_t index) { return fmt::format("snapshot_{:06}.nc", index); }
+
+std::string picture_name(const std::string& name, std::size_t index) {
+  return fmt::format("picture_{}_{:06}.png", name, index);
+}
 
 std::string checkpoint_name(std::int64_t step) { return fmt::format("checkpoint_{:09}.h5", step); }
 

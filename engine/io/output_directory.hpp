@@ -8,6 +8,7 @@
 namespace footpoint {
 
 std::string snapshot_name(std::size_t index);
+std::string picture_name(const std::string& name, std::size_t index);
 std::string checkpoint_name(std::int64_t step);
 inline constexpr const char* series_name = "series.xmf";
 inline constexpr const char* history_name = "history.csv";

@@ -120,7 +120,9 @@ MemoryNeed memory_needed(const Problem& problem, const Deck& deck, const Plugin&
   MemoryNeed need{
       per_cell * static_cast<double>(layout.size) + per_velocity_cell * velocity_cells + halo,
       value * (static_cast<double>(layout.interior().count()) *
-                   (1 + BackgroundWriter::buffers_for(deck, problem.partition())) +
+                   (1 + (deck.is_hosted
+                             ? 0
+                             : BackgroundWriter::buffers_for(deck, problem.partition()))) +
                stored * velocity_cells) +
           2 * halo};
   if (deck.flow)

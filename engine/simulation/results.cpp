@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/checkpoint.hpp"
+#include "picture/plot.hpp"
 #include "simulation/flow_map.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -202,7 +203,9 @@ void Results::write_snapshot(const RunState& state) {
   std::vector<double> times = state.snapshot_times;
   times.push_back(clock.time);
   on_root(
-      [this, times = std::move(times)] {
+      [this, file, times = std::move(times)] {
+        for (const auto& [name, picture] : deck_.output.pictures)
+          plot_snapshot(file, picture, path_ / picture_name(name, times.size() - 1));
         write_text_file(path_ / series_name, series_index(deck_, times));
         history_->flush();
       },

@@ -5,11 +5,9 @@
 #include "backend/loader.hpp"
 #include "deck/deck.hpp"
 #include "domain/communicator.hpp"
-#include "simulation/reporter.hpp"
+#include "footpoint/types.hpp"
 
 namespace footpoint {
-
-enum class Start : std::uint8_t { fresh, resume, overwrite };
 
 /// Collective. Runs a deck to its end or to an early stop, writing its results. It stops soon after
 /// `signal`, which a handler may set, is above 0 on any rank.

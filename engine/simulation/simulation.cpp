@@ -196,6 +196,13 @@ void Simulation::write(int field, const HostField& values) {
                                  : flow().stored(field - tracers));
 }
 
+void Simulation::replace(int tracer, const Fields& values) {
+  const Fields field = transport_.tracers_to_change().slice(tracer);
+  backend_->launch(Combine{.to = field, .first = values}, domain_.layout.interior());
+  if (deck_.has_solids()) backend_->launch(ClearSolids{field, solids()}, domain_.layout.interior());
+  transport_.reopen_ledger(tracer);
+}
+
 void Simulation::derive(const std::function<Kernel(void*)>& kernel, const HostField& values) {
   void* buffer = transport_.scratch().data;
   backend_->launch(kernel(buffer), domain_.layout.interior());

@@ -53,6 +53,8 @@ class Simulation {
   /// A component of the velocity in physical time, with NaN in solids.
   void read_velocity(int axis, const Clock& clock, const HostField& values);
   void write(int field, const HostField& values);
+  /// Gives a tracer new values, from which its range and its mass start afresh.
+  void replace(int tracer, const Fields& values);
   /// What a kernel writes to a dense buffer.
   void derive(const std::function<Kernel(void* buffer)>& kernel, const HostField& values);
   /// The tracers, with their ghost cells filled.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "io/atomic_file.hpp"
+#include "picture/difference.hpp"
 #include "simulation/flow_validation.hpp"
 #include "simulation/resources.hpp"
 #include "simulation/stopwatch.hpp"
@@ -93,6 +95,18 @@ class Validation final : private StepHooks {
     return passed;
   }
 
+  /// Of the first tracer, or else of u.
+  void draw_difference(const std::filesystem::path& path) {
+    const HostField tested = tested_->domain().host_field();
+    tested_->read(0, tested, true);
+    Figure figure = difference_figure(tested_->domain(), tested, reference_->read(0));
+    figure.title = fmt::format("{}: largest |{} - reference|",
+                               tracers() > 0 ? deck_.tracers[0].name : "u", tested_backend_.name);
+    figure.subtitle = fmt::format("t = {:.7g}", physical_time());
+    problem_.ranks().on_root([&] { write_text_file(path, draw(figure)); });
+    reporter_.note("wrote " + path.string());
+  }
+
  private:
   int tracers() const { return static_cast<int>(deck_.tracers.size()); }
 
@@ -162,8 +176,11 @@ class Validation final : private StepHooks {
 }  // namespace
 
 bool validate_deck(const Deck& deck, const Communicator& ranks, PluginLoader& loader,
-                   Reporter& reporter) {
-  return Validation(deck, ranks, loader, reporter).execute();
+                   Reporter& reporter, const std::filesystem::path& picture) {
+  Validation validation(deck, ranks, loader, reporter);
+  const bool passed = validation.execute();
+  if (!picture.empty()) validation.draw_difference(picture);
+  return passed;
 }
 
 }  // namespace footpoint

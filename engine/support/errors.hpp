@@ -7,10 +7,9 @@
 #include <utility>
 #include <vector>
 
-namespace footpoint {
+#include "footpoint/types.hpp"
 
-inline constexpr int exit_failure = 1;
-inline constexpr int exit_bad_input = 2;
+namespace footpoint {
 
 /// Something that the user gave is wrong. Any other exception is a failed run.
 class InputError : public std::runtime_error {
@@ -38,15 +37,9 @@ class RunError : public std::runtime_error {
 };
 
 /// An error that every rank is known to be throwing, so that all can leave in good order.
-class SharedError : public std::runtime_error {
+class SharedError : public Error {
  public:
-  SharedError(int status, const std::string& message)
-      : std::runtime_error(message), status_(status) {}
-
-  int status() const { return status_; }
-
- private:
-  int status_;
+  SharedError(int status, const std::string& message) : Error(status, message, true) {}
 };
 
 inline int exit_status(const std::exception& error) {

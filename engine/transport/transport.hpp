@@ -9,12 +9,6 @@
 
 namespace footpoint {
 
-struct TracerSummary {
-  double mass = 0;  ///< the integral over the domain
-  double minimum = 0;
-  double maximum = 0;
-};
-
 /// Lets a caller change the tracers within a step.
 class StepHooks {
  public:

@@ -80,9 +80,7 @@ std::pair<double, double> Trial::compare_exponent(double horizon, double exact) 
 }
 
 std::string example(const std::string& name) {
-  const char* directory = std::getenv("FOOTPOINT_INPUTS");
-  return read_deck_text(std::filesystem::path(directory != nullptr ? directory : "inputs") /
-                        (name + ".toml"));
+  return read_deck_text(prefix() / "share/footpoint/inputs" / (name + ".toml"));
 }
 
 void Conformance::SetUp() {

@@ -1,4 +1,4 @@
-#include "io/teardown.hpp"
+#include "cli/teardown.hpp"
 
 #include <hdf5.h>
 

@@ -1,0 +1,74 @@
+// Times Engine::step on the ABC flow, with the velocity in the backend's own memory.
+//   hosted_step BACKEND CELLS
+#include <chrono>
+#include <cmath>
+#include <iostream>
+#include <numbers>
+#include <stdexcept>
+
+#ifdef FOOTPOINT_HAS_CUDA
+#include <cuda_runtime.h>
+#endif
+
+#include "footpoint/engine.hpp"
+
+namespace {
+
+footpoint::Input on_device([[maybe_unused]] const std::vector<float>& values) {
+#ifdef FOOTPOINT_HAS_CUDA
+  float* copy = nullptr;
+  const std::size_t bytes = values.size() * sizeof(float);
+  if (cudaMalloc(&copy, bytes) == cudaSuccess &&
+      cudaMemcpy(copy, values.data(), bytes, cudaMemcpyHostToDevice) == cudaSuccess &&
+      cudaDeviceSynchronize() == cudaSuccess)
+    return {copy, footpoint::Place::device};
+#endif
+  throw std::runtime_error("cannot copy the velocity to the device");
+}
+
+void measure(const std::string& backend, int side, const std::string& scheme) {
+  const std::string cells = std::to_string(side);
+  footpoint::Engine engine(MPI_COMM_WORLD, {"run.backend = '" + backend + "'\ngrid.cells = [" +
+                                            cells + "," + cells + "," + cells + R"deck(]
+grid.lower = [0, 0, 0]
+grid.upper = ["2*pi", "2*pi", "2*pi"]
+grid.boundary = "periodic"
+time.cfl = 2
+tracers.dye.initial = "sin(x) * sin(y) * sin(z)"
+)deck" + scheme});
+  const double spacing = 2 * std::numbers::pi / side;
+  std::vector<float> parts[3];
+  std::vector<footpoint::Input> velocity;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (std::int64_t n = 0; n < std::int64_t{side} * side * side; ++n) {
+      const std::int64_t cell[] = {n % side, n / side % side, n / side / side};
+      parts[axis].push_back(std::sin((cell[(axis + 2) % 3] + 0.5) * spacing) +
+                            std::cos((cell[(axis + 1) % 3] + 0.5) * spacing));
+    }
+    velocity.push_back(engine.has_device() ? on_device(parts[axis]) : parts[axis].data());
+  }
+  const int steps = engine.has_device() ? 200 : 20;
+  for (const auto& fastest : {std::optional(std::array{2.0, 2.0, 2.0}), {}}) {
+    engine.step(spacing, velocity, fastest);
+    const auto start = std::chrono::steady_clock::now();
+    for (int step = 0; step < steps; ++step) engine.step(spacing, velocity, fastest);
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
+    std::cout << static_cast<double>(parts[0].size()) * steps / spent.count() << ' ';
+  }
+  std::cout << '\n';
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc != 3) return footpoint::exit_bad_input;
+  MPI_Init(nullptr, nullptr);
+  try {
+    for (const char* scheme : {"scheme.interpolation = 'linear'\ntracers.dye.conserve = false", ""})
+      measure(argv[1], std::stoi(argv[2]), scheme);
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    MPI_Abort(MPI_COMM_WORLD, footpoint::exit_failure);
+  }
+  MPI_Finalize();
+}
