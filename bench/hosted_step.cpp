@@ -34,7 +34,7 @@ grid.lower = [0, 0, 0]
 grid.upper = ["2*pi", "2*pi", "2*pi"]
 grid.boundary = "periodic"
 time.cfl = 2
-tracers.dye.initial = "sin(x) * sin(y) * sin(z)"
+tracers.dye.initial = "1.5 + sin(x) * cos(2*y) * sin(3*z)"
 )deck" + scheme});
   const double spacing = 2 * std::numbers::pi / side;
   std::vector<float> parts[3];
@@ -62,6 +62,7 @@ tracers.dye.initial = "sin(x) * sin(y) * sin(z)"
 
 int main(int argc, char** argv) {
   if (argc != 3) return footpoint::exit_bad_input;
+  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);  // spares Open MPI a daemon
   MPI_Init(nullptr, nullptr);
   try {
     for (const char* scheme : {"scheme.interpolation = 'linear'\ntracers.dye.conserve = false", ""})

@@ -100,7 +100,9 @@ VelocitySource Engine::State::borrow(const std::vector<HostArray>& arrays) {
   const Layout& layout = domain().layout;
   Box inner = layout.interior();
   for (int axis = 0; axis < 3; ++axis) {
-    const int margin = std::min(layout.halo[axis], layout.cells[axis]);
+    // Less than a vector register of a row would take longer.
+    const int margin =
+        std::min(std::max(layout.halo[axis], axis == 0 ? 16 : 0), layout.cells[axis]);
     inner = inner.with_range(axis, margin, std::max(margin, layout.cells[axis] - margin));
   }
   VelocitySource source{.solids = simulation->solids(), .rim = rim.value().fields()};

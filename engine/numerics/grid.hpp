@@ -33,7 +33,9 @@ struct Grid {
   FOOTPOINT_INLINE int inside(int axis, int index) const {
     const int count = cells[axis];
     if (index >= 0 && index < count) return index;
-    return periodic(axis) ? (index % count + count) % count : clamped(index, 0, count - 1);
+    if (!periodic(axis)) return clamped(index, 0, count - 1);
+    const int image = index < 0 ? index + count : index - count;
+    return image >= 0 && image < count ? image : (index % count + count) % count;
   }
 };
 

@@ -83,7 +83,7 @@ Scale colour_scale(const Figure& figure, int pixels) {
   if (low > high) low = high = 0;
   const double size = std::max(-low, high);
   if (size < 1e-300) return {1, 0, pixels};
-  if (std::min(-low, high) > 0.1 * size) return {size, -size, pixels};
+  if (std::min(-low, high) > 0.3 * size) return {size, -size, pixels};
   return {high - low > 1e-12 * size ? high : low + size, low, pixels};
 }
 

@@ -57,7 +57,7 @@ void DeviceVelocity::update(const Request& request, FaultSink faults) {
   if (steady && write == last_write_) return;
   const bool changed = !std::exchange(last_write_, write) || !steady;
   source_ = request.given ? *request.given : source_at(request.leg_start, request.time);
-  if (changed && deck_.corrects_mass() && !deck_.flow) measure(request.bound);
+  if (changed && deck_.corrects_mass() && !deck_.flow) measure(request.bound, steady);
   if (changed && divergence_.fields().data != nullptr) {
     domain_.backend.launch(
         WriteDivergence{source_, domain_.block, deck_.refinement(), divergence_.fields()},
@@ -82,10 +82,10 @@ void DeviceVelocity::update(const Request& request, FaultSink faults) {
       domain_.layout.interior(), [&](const Box& box) { domain_.backend.launch(kernel, box); });
 }
 
-void DeviceVelocity::measure(const Vec3<double>& bound) {
+void DeviceVelocity::measure(const Vec3<double>& bound, bool steady) {
   const Grid& grid = domain_.grid();
   const auto cells = static_cast<double>(grid.box().count());
-  const double samples = model_.steady() ? 1 << 20 : std::clamp<double>(cells / 64, 1024, 1 << 16);
+  const double samples = steady ? 1 << 20 : std::clamp<double>(cells / 64, 1024, 1 << 16);
   MeasureFlow kernel{source_, domain_.block};
   kernel.stride = static_cast<int>(std::ceil(std::pow(cells / samples, 1.0 / grid.dimensions)));
 

@@ -41,7 +41,7 @@ class DeviceVelocity {
   const FlowCharacter& character() const { return character_; }
 
  private:
-  void measure(const Vec3<double>& bound);
+  void measure(const Vec3<double>& bound, bool steady);
 
   const Domain& tracers_;
   Domain domain_;
