@@ -137,7 +137,7 @@ Section flow_section() {
             read_boundary},
            {"tolerance", "1e-5",
             "The largest divergence, times the cell size, over the largest speed", read_tolerance},
-           {"max_iterations", "100",
+           {"max_iterations", "500",
             "Of one solve for the pressure; the run stops if they do not suffice",
             [](const Value& v, Draft& d) {
               flow_of(d).max_iterations = static_cast<int>(v.integer(1, 100'000));
