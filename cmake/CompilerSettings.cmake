@@ -59,3 +59,15 @@ target_compile_options(
   INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fopenmp-simd>"
             "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-Wno-missing-braces>"
             "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false>")
+
+# Compiles the sources of each directory as one unit. Reading the headers is most of the work, for the
+# linter too, so this halves both. Local names must then differ within a directory.
+function(footpoint_unite_directories target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    get_filename_component(directory ${source} DIRECTORY)
+    get_filename_component(group ${directory} NAME)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()

@@ -2,6 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(api|cli)/[^/]*$")
 add_library(footpoint_internals STATIC ${sources})
+footpoint_unite_directories(footpoint_internals)
 target_include_directories(footpoint_internals PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(footpoint_internals SYSTEM PRIVATE ${NETCDF_INCLUDE_DIR} ${STB_INCLUDE_DIR}
                                                               ${UDUNITS_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
@@ -13,6 +14,7 @@ target_link_libraries(
 
 file(GLOB api_sources CONFIGURE_DEPENDS api/*.cpp)
 add_library(footpoint_engine SHARED ${api_sources})
+footpoint_unite_directories(footpoint_engine)
 add_library(Footpoint::engine ALIAS footpoint_engine)
 target_include_directories(footpoint_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                    $<INSTALL_INTERFACE:include>)

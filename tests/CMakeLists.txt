@@ -6,6 +6,7 @@ target_link_libraries(test_support PUBLIC footpoint_internals GTest::gtest GTest
 
 file(GLOB conformance_sources CONFIGURE_DEPENDS conformance/*.cpp)
 add_executable(footpoint_conformance ${conformance_sources})
+footpoint_unite_directories(footpoint_conformance)
 target_link_libraries(footpoint_conformance PRIVATE test_support)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/footpoint)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/inputs ${PROJECT_BINARY_DIR}/share/footpoint/inputs SYMBOLIC)
@@ -21,6 +22,7 @@ target_link_libraries(footpoint_embedding_tests PRIVATE Footpoint::engine GTest:
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(footpoint_unit_tests ${unit_sources})
+footpoint_unite_directories(footpoint_unit_tests)
 target_link_libraries(footpoint_unit_tests PRIVATE test_support rapidcheck hdf5::hdf5)
 target_compile_definitions(footpoint_unit_tests PRIVATE FOOTPOINT_FORMATS="${CMAKE_CURRENT_SOURCE_DIR}/formats")
 

@@ -85,7 +85,7 @@ void read_face(const Value& value, Draft& draft, int axis, int side) {
   });
 }
 
-void read_boundary(const Value& value, Draft& draft) {
+void read_flow_boundary(const Value& value, Draft& draft) {
   if (value.is_text()) {
     const FlowFace kind = read_wall(value, draft);
     for (int face = 0; face < 6; ++face) {
@@ -134,7 +134,7 @@ Section flow_section() {
             "`no_slip` or `free_slip` for all walls; or a table that gives axes one or `[low, "
             "high]` of these, "
             "`outflow` and a velocity such as `{ u = 1 }`",
-            read_boundary},
+            read_flow_boundary},
            {"tolerance", "1e-5",
             "The largest divergence, times the cell size, over the largest speed", read_tolerance},
            {"max_iterations", "500",

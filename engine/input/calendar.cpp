@@ -7,15 +7,12 @@
 
 #include "input/units.hpp"
 #include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace footpoint {
 namespace {
 
 constexpr double seconds_per_day = 86400;
-
-bool matches(const std::string& text, const char* pattern) {
-  return std::regex_match(text, std::regex(pattern, std::regex::icase));
-}
 
 }  // namespace
 

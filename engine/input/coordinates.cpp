@@ -1,17 +1,13 @@
 #include "input/coordinates.hpp"
 
 #include <algorithm>
-#include <regex>
 
 #include "input/units.hpp"
 #include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace footpoint {
 namespace {
-
-bool matches(const std::string& text, const char* pattern) {
-  return std::regex_match(text, std::regex(pattern, std::regex::icase));
-}
 
 /// The faces and centres in turn, or nothing unless the bounds tile the axis round its centres.
 std::vector<double> nodes_from_bounds(const Coordinates& coordinates) {

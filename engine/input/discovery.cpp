@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <regex>
 
 #include "input/catalogue.hpp"
 #include "input/origin.hpp"
@@ -39,26 +38,24 @@ std::string group_of(const std::string& name) { return name.substr(0, name.rfind
 
 /// How well a variable fits a component: 0 is best, and nothing is not at all.
 std::optional<int> misfit(int axis, const std::string& name, const Candidate& candidate) {
-  const auto with = [&](const std::string& text, const std::string& pattern) {
-    return std::regex_match(text, std::regex(pattern, std::regex::icase));
-  };
   const std::string direction =
       std::array{"(grid_)?eastward|x", "(grid_)?northward|y", "upward|downward"}[axis];
   const std::string& standard = candidate.standard_name;
   const std::string own = name.substr(group_of(name).size());
-  if (with(standard,
-           fmt::format("({0})_(sea_water_velocity|wind|air_velocity)|sea_water_({0})_velocity",
-                       direction)) ||
-      (axis == 2 && with(standard, "lagrangian_tendency_of_air_pressure"))) {
+  if (matches(standard,
+              fmt::format("({0})_(sea_water_velocity|wind|air_velocity)|sea_water_({0})_velocity",
+                          direction)) ||
+      (axis == 2 && matches(standard, "lagrangian_tendency_of_air_pressure"))) {
     return 0;
   }
-  if (with(own, fmt::format("(water_|vel(ocity)?_?)?{0}(o|a|wnd|vel|cur|_?wind|_?vel(ocity)?)?|"
-                            "(u|v|vel|velocity)_?{1}|{1}_?vel(ocity)?{2}",
-                            component_names[axis], axis_names[axis], axis == 2 ? "|omega" : ""))) {
+  if (matches(own,
+              fmt::format("(water_|vel(ocity)?_?)?{0}(o|a|wnd|vel|cur|_?wind|_?vel(ocity)?)?|"
+                          "(u|v|vel|velocity)_?{1}|{1}_?vel(ocity)?{2}",
+                          component_names[axis], axis_names[axis], axis == 2 ? "|omega" : ""))) {
     return 1;
   }
-  if (candidate.may_be_vector && with(own, "vel(ocity)?|uvw?|wind")) return 2;
-  if (with(standard, fmt::format("(.*_)?({})_(.*_)?(velocity|wind)(_.*)?", direction))) return 3;
+  if (candidate.may_be_vector && matches(own, "vel(ocity)?|uvw?|wind")) return 2;
+  if (matches(standard, fmt::format("(.*_)?({})_(.*_)?(velocity|wind)(_.*)?", direction))) return 3;
   return std::nullopt;
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <cctype>
 #include <numeric>
+#include <regex>
 #include <utility>
 
 namespace footpoint {
@@ -34,6 +35,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
+
+bool matches(const std::string& text, const std::string& pattern) {
+  return std::regex_match(text, std::regex(pattern, std::regex::icase));
+}
 
 std::string nearest_name(std::string_view name, const std::vector<std::string>& candidates) {
   constexpr std::size_t longest_compared = 256;

@@ -12,6 +12,9 @@ namespace footpoint {
 inline constexpr std::string_view axis_names = "xyz";
 inline constexpr std::string_view component_names = "uvw";
 
+/// Whether all of `text` fits a regular expression, in any case of letters.
+bool matches(const std::string& text, const std::string& pattern);
+
 /// The candidate with the fewest edits from `name`. There must be at least one.
 std::string nearest_name(std::string_view name, const std::vector<std::string>& candidates);
 

@@ -85,7 +85,9 @@ void DeviceVelocity::update(const Request& request, FaultSink faults) {
 void DeviceVelocity::measure(const Vec3<double>& bound, bool steady) {
   const Grid& grid = domain_.grid();
   const auto cells = static_cast<double>(grid.box().count());
-  const double samples = steady ? 1 << 20 : std::clamp<double>(cells / 64, 1024, 1 << 16);
+  // A host's arrays are not in the cache, so each of their samples costs more.
+  const double spread = deck_.is_hosted ? 512 : 64;
+  const double samples = steady ? 1 << 20 : std::clamp<double>(cells / spread, 1024, 1 << 16);
   MeasureFlow kernel{source_, domain_.block};
   kernel.stride = static_cast<int>(std::ceil(std::pow(cells / samples, 1.0 / grid.dimensions)));
 

@@ -14,7 +14,7 @@ viscosity = 0.05
 initial = { u = "1 + sin(x) * cos(y)", v = "0.5 - cos(x) * sin(y)" }
 )deck";
 
-const std::string channel = R"deck(
+const std::string duct = R"deck(
 grid = { cells = [5, 16], lower = [0, 0], upper = [0.4, 1], boundary = { x = "periodic", y = "wall" } }
 time = { end = 4 }
 flow = { viscosity = 0.5 }
@@ -41,27 +41,25 @@ flow = { viscosity = 0.2, initial = { u = "sin(z) + cos(y)", v = "sin(x) + cos(z
 }
 
 TEST_P(Conformance, ShearsBetweenWalls) {
-  EXPECT_LT(run(channel, {"flow.boundary.y=[{ u = -1 }, { u = 2 }]"}).velocity_error(0, "3*y - 1"),
+  EXPECT_LT(run(duct, {"flow.boundary.y=[{ u = -1 }, { u = 2 }]"}).velocity_error(0, "3*y - 1"),
             1e-4);
   // The mirror image at a wall shifts a parabola by a quarter of a cell's square.
-  EXPECT_LT(run(channel, {"flow.force.u=1"}).velocity_error(0, "y * (1 - y) + 1 / 1024"), 1e-4);
-  EXPECT_LT(
-      run(channel, {"flow.force.u=0.1 * t", "flow.boundary=free_slip"}).velocity_error(0, "0.8"),
-      0.02);
+  EXPECT_LT(run(duct, {"flow.force.u=1"}).velocity_error(0, "y * (1 - y) + 1 / 1024"), 1e-4);
+  EXPECT_LT(run(duct, {"flow.force.u=0.1 * t", "flow.boundary=free_slip"}).velocity_error(0, "0.8"),
+            0.02);
 }
 
 TEST_P(Conformance, TreatsASolidSlabAsAWall) {
-  const Trial trial =
-      run(channel, {"flow.force.u=1", "grid.cells=[5, 20]", "grid.upper=[0.4, 1.25]",
-                    "grid.boundary=periodic", "grid.solid=y > 1"});
+  const Trial trial = run(duct, {"flow.force.u=1", "grid.cells=[5, 20]", "grid.upper=[0.4, 1.25]",
+                                 "grid.boundary=periodic", "grid.solid=y > 1"});
   EXPECT_LT(trial.velocity_error(0, "y * (1 - y) + 1 / 1024"), 1e-4);
 }
 
 TEST_P(Conformance, PassesAParabolaFromInflowToOutflow) {
   for (const char* viscosity : {"flow.viscosity=0.05", "flow.viscosity=5"}) {
     const Trial trial =
-        run(channel, {"grid.cells=[21, 16]", "grid.upper=[1.5, 1]", "grid.boundary={ y = 'wall' }",
-                      "flow.boundary.x=['outflow', { u = '-6 * y * (1 - y)' }]", viscosity});
+        run(duct, {"grid.cells=[21, 16]", "grid.upper=[1.5, 1]", "grid.boundary={ y = 'wall' }",
+                   "flow.boundary.x=['outflow', { u = '-6 * y * (1 - y)' }]", viscosity});
     EXPECT_LT(trial.velocity_error(0, "-6 * y * (1 - y)"), 0.006) << viscosity;
   }
 }

@@ -104,7 +104,7 @@ Padded<Real> stir(Engine& engine, Place place, bool x_fastest = true) {
     }
     engine.step(std::uniform_real_distribution(0.01, 0.15)(random), velocity);
   }
-  const Padded<Real> dye(share, x_fastest);
+  Padded<Real> dye(share, x_fastest);
   engine.read("dye", dye.template view<Output>(place));
   return dye;
 }

@@ -15,6 +15,10 @@ DATA = Path(os.environ.get("FOOTPOINT_DATA", ROOT.parent / "shared" / "data")).r
 PROGRAM = BUILD / "bin" / "footpoint"
 
 
+# For cases that would take the mock of CUDA minutes.
+real_backends = pytest.mark.parametrize("backend", ["portable", "cuda_texture"], indirect=True)
+
+
 class Workspace:
     """A directory with one deck in it."""
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import xarray
+from conftest import real_backends
 from decks import example
 from scipy.interpolate import RectBivariateSpline
 
@@ -65,9 +66,8 @@ def test_the_vorticity_of_a_beltrami_flow_is_its_velocity(work):
     assert abs(data.vorticity - np.sqrt(data.u**2 + data.v**2 + data.w**2)).max() < 0.02
 
 
+@real_backends
 def test_the_cavity_matches_botella_and_peyret(work, backend):
-    if "simulated" in backend:
-        pytest.skip("too long for the mock")
     work.write(example("cavity"))
     work.run(backend)
     data = last_snapshot(work)

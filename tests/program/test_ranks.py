@@ -33,7 +33,7 @@ def test_any_rank_count_gives_the_same_bits(work, backend, case):
     work.write(MIXED)
     work.run(backend, *CASES[case])
     assert np.nanstd(work.field("blob")) > 0.01
-    for ranks in (2, 3, 8):
+    for ranks in (8,) if "simulated" in backend else (2, 3, 8):
         work.run(backend, *CASES[case], f"output.directory=on{ranks}", ranks=ranks)
         assert work.record(f"on{ranks}") == work.record(), ranks
 

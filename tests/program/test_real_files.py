@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import xarray
+from conftest import real_backends
 from decks import example
 from scipy.integrate import solve_ivp
 from scipy.interpolate import RegularGridInterpolator
@@ -18,7 +19,11 @@ FILES = {
 @pytest.mark.parametrize("name", FILES)
 def test_the_examples_run_alike_on_1_and_4_ranks_and_validate(work, backend, real_file, name):
     work.write(example(name))
-    words = [backend, f"velocity.file={real_file(FILES[name])}", "run.max_steps=12"]
+    words = [
+        backend,
+        f"velocity.file={real_file(FILES[name])}",
+        f"run.max_steps={3 if 'simulated' in backend else 12}",
+    ]
     work.run(*words)
     work.run(*words, "output.directory=four", ranks=4)
     assert work.record() == work.record("four")
@@ -49,6 +54,7 @@ def report(name, errors, change):
     )
 
 
+@real_backends
 def test_the_ocean_agrees_with_independent_paths(work, backend, real_file):
     path = real_file(FILES["ocean"])
     work.write(example("ocean"))
@@ -91,6 +97,7 @@ def test_the_ocean_agrees_with_independent_paths(work, backend, real_file):
     assert errors.max() < 0.3
 
 
+@real_backends
 def test_the_winds_agree_with_independent_paths(work, backend, real_file):
     path = real_file(FILES["winds"])
     work.write(example("winds"))

@@ -99,3 +99,11 @@ def test_the_stored_files_of_format_1_still_open(work):
     )
     assert "resuming from" in work.run("--resume")
     assert work.summary()["errors"]["dye"]["max"] < 1e-6
+
+
+def test_the_stored_flow_of_format_1_still_resumes(work):
+    shutil.copytree(ROOT / "tests" / "formats" / "version_1_flow", work.path, dirs_exist_ok=True)
+    assert "resuming from" in work.run("--resume")
+    work.run("output.directory=fresh")
+    ends = [work.files("*.nc", name)[-1] for name in ("out", "fresh")]
+    work.call("diff", *ends, "--tolerance", "1e-4")

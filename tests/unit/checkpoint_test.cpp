@@ -54,5 +54,15 @@ TEST(Checkpoint, AnyDamageIsNoticedOrHarmless) {
   fs::remove(copy);
 }
 
+TEST(Checkpoint, TakesOnlyADateAsTheOriginOfTime) {
+  Deck deck;
+  const std::string unitless = fingerprint_of_inputs(deck);
+  deck.timeline.units = std::string("s");
+  EXPECT_EQ(fingerprint_of_inputs(deck), unitless);
+  deck.timeline.units = "seconds since 2016-02-01";
+  deck.timeline.calendar = "standard";
+  EXPECT_NE(fingerprint_of_inputs(deck), unitless);
+}
+
 }  // namespace
 }  // namespace footpoint::test
