@@ -3,12 +3,6 @@
 #include <fmt/core.h>
 
 namespace footpoint {
-namespace {
-
-/// The most that a step may exceed the last by. Bounds on the extrapolated velocity rely on it.
-constexpr double most_growth = 1.25;
-
-}  // namespace
 
 Flow::Flow(const Domain& domain, const Deck& deck, HaloExchange& halo, const Solids& solids)
     : domain_(domain),
@@ -88,16 +82,9 @@ void Flow::set_initial_velocity(const Load& load, const Fields& tracers) {
 }
 
 void Flow::rewind(const Load& load, const Fields& tracers) {
-  // The first step has no earlier velocity to extrapolate from, and a fluid at rest gives no sign
-  // of what a source will do.
-  constexpr double first_share_of_cfl = 0.25;
-  constexpr double first_share_from_rest = 1e-4;
   set_initial_velocity(load, tracers);
   domain_.clear(pressure_change_);
-  const double fastest = std::max({speed_[0], speed_[1], speed_[2]});
-  const double cautious = fastest > 0 ? first_share_of_cfl * deck_.time.cfl.value_or(0) / fastest
-                                      : first_share_from_rest * deck_.time.duration;
-  state_.longest_step = deck_.time.dt.value_or(std::min(resolving_step_, cautious));
+  state_.longest_step = first_step(deck_, resolving_step_, speed_);
 }
 
 void Flow::resume(const FlowState& state, double time, const Fields& tracers) {
@@ -125,7 +112,7 @@ void Flow::advance(const Step& step) {
   project(step, implicit);
   std::swap(centres_, previous_);
   centre(step.end);
-  pace(step.dt);
+  resolving_step_ = record_step(state_, deck_, step.dt, sizes_, buoyancy_frequency());
 }
 
 /// θ, the share of the acceleration that acts on arrival.
@@ -205,12 +192,12 @@ void Flow::centre(double time) {
   for (int axis = 0; axis < faces_.count; ++axis) {
     boundaries_.fill(faces_.slice(axis), axis, {.time = time, .depth = 2});
     sums_[axis].start({faces_.slice(axis), centres_.slice(axis), previous_.slice(axis), solids_,
-                       axis, most_growth / 2},
+                       axis, most_step_growth / 2},
                       domain_.layout.interior());
   }
   reductions_.finish();
   halo_.fill(centres_);
-  Sizes squares;
+  FlowSizes squares;
   for (int axis = 0; axis < faces_.count; ++axis) {
     speed_[axis] = sums_[axis].largest(CentreVelocity::fastest) / domain_.grid().spacing[axis];
     squares.speed += sums_[axis].sum(CentreVelocity::squares);
@@ -220,33 +207,10 @@ void Flow::centre(double time) {
   sizes_ = {std::sqrt(squares.speed / cells), std::sqrt(squares.change / cells)};
 }
 
-/// The CFL number alone would not follow a flow that starts from rest, or that viscosity rules.
-/// So a step may change the velocity by only a share of the most that it has been.
-void Flow::pace(double dt) {
-  constexpr double share_per_cfl = 0.1;
-  constexpr double negligible_move = 0.01;  // in cells; rounding must not shorten the step
-  constexpr double least_driven_steps = 100;
-  state_.dt = dt;
-  state_.peak_speed = std::max(state_.peak_speed, sizes_.speed);
-  const double scale =
-      std::max(state_.peak_speed, negligible_move * domain_.grid().finest_spacing() / dt);
-  const double allowed = share_per_cfl * deck_.time.cfl.value_or(HUGE_VAL) * scale;
-  // A step that rose and fell with a wave of buoyancy would pump it up.
-  const double memory = spec_.is_driven_by_tracers() ? 0.99 : 0;
-  state_.acceleration = std::max(sizes_.change / dt, memory * state_.acceleration);
-  resolving_step_ = allowed / state_.acceleration;
-  if (deck_.time.cfl && spec_.is_driven_unsteadily())
-    resolving_step_ = std::min(resolving_step_, deck_.time.duration / least_driven_steps);
-  if (deck_.time.cfl && spec_.is_driven_by_tracers())
-    resolving_step_ =
-        std::min(resolving_step_, std::min(*deck_.time.cfl / 3, 1.0) / buoyancy_frequency());
-  state_.longest_step = std::min(most_growth * dt, resolving_step_);
-}
-
 /// N² = |∂fₐ/∂xₐ| at its largest. Longer steps than 1 / N would stir up fluid that is at rest.
 double Flow::buoyancy_frequency() {
   double square = 0;
-  for (int axis = 0; axis < faces_.count; ++axis) {
+  for (int axis = 0; spec_.is_driven_by_tracers() && axis < faces_.count; ++axis) {
     if (force_[axis].data == nullptr) continue;
     ExactSums<FindLargest> jump(reductions_);
     jump.run({force_[axis], solids_, axis}, domain_.layout.interior());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "domain/device_formulas.hpp"
-#include "flow/flow_state.hpp"
+#include "flow/pace.hpp"
 #include "flow/projection.hpp"
 #include "flow/viscosity.hpp"
 
@@ -59,12 +59,6 @@ class Flow {
   const FlowBoundaries& boundaries() const { return boundaries_; }
 
  private:
-  /// Root mean squares of the velocity, and of its change in the last step.
-  struct Sizes {
-    double speed = 0;
-    double change = 0;
-  };
-
   static int field_count(const Deck& deck);
   void launch(const Kernel& kernel) const {
     domain_.backend.launch(kernel, domain_.layout.interior());
@@ -74,7 +68,7 @@ class Flow {
   void predict(int axis, const Step& step, double implicit, const Viscosity& viscosity);
   void project(const Step& step, double implicit);
   void centre(double time);
-  void pace(double dt);
+
   double buoyancy_frequency();
 
   const Domain& domain_;
@@ -89,7 +83,6 @@ class Flow {
   std::vector<ExactSums<CentreVelocity>> sums_;
   FieldStorage storage_;
   Fields faces_;
-
   Fields centres_;
   Fields previous_;  ///< the centres of a step ago
   Fields pressure_;  ///< at the middle of the last step
@@ -98,7 +91,7 @@ class Flow {
   Fields scratch_;
   FlowState state_;
   Vec3<double> speed_;
-  Sizes sizes_;
+  FlowSizes sizes_;
   double resolving_step_ = 0;  ///< from the last step's change
 };
 

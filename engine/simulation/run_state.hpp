@@ -1,6 +1,6 @@
 #pragma once
 
-#include "flow/flow_state.hpp"
+#include "flow/pace.hpp"
 #include "transport/mass_keeper.hpp"
 #include "transport/step_planner.hpp"
 

@@ -100,11 +100,16 @@ void Simulation::start_flow() {
   constexpr double trial_move = 0.125;  // in cells
   constexpr double trial_share = 1e-3;  // of the run
   const auto loader = [&](const FieldSpec& spec, const Fields& field) { load(spec, field); };
-  flow().set_initial_velocity(loader, transport_.tracers());
-  Step trial{0, 1, flow().speed()};
-  trial.dt = std::min(trial_move / trial.cfl(), trial_share * deck_.time.duration);
-  write_velocity({}, trial, 0);
-  solve({.leg = {.end = trial.dt}}, trial, transport_.tracers());
+  Step trial{0, std::min(trial_share * deck_.time.duration, deck_.time.dt.value_or(HUGE_VAL))};
+  // A flow that starts from rest shows only after a step whether that was too long.
+  for (;; trial.dt /= 8) {
+    flow().set_initial_velocity(loader, transport_.tracers());
+    trial.dt = std::min(trial.dt, trial_move / Step{0, 1, flow().speed()}.cfl());
+    trial.speed = flow().speed();
+    write_velocity({}, trial, 0);
+    solve({.leg = {.end = trial.dt}}, trial, transport_.tracers());
+    if (!(Step{0, trial.dt, flow().speed()}.cfl() > 1)) break;
+  }
   flow().rewind(loader, transport_.tracers());
 }
 

@@ -93,6 +93,13 @@ def test_viscosity_is_stable_at_any_step(work, dt):
     assert column(work, "energy")[-1] == pytest.approx(0.0325, rel=0.05)
 
 
+def test_the_start_from_rest_does_not_depend_on_the_length_of_the_run(work):
+    work.write(example("cavity"))
+    work.run("grid.cells=[32, 32]", "time.end=0.5", "output.directory=short")
+    work.run("grid.cells=[32, 32]", "time.end=1e5", "output.every=0.5", "run.max_steps=80")
+    assert work.field("u", 1) == pytest.approx(work.field("u", 1, "short"), abs=0.003)
+
+
 def test_stratified_fluid_stays_at_rest(work):
     work.write(STRATIFIED)
     work.run()
