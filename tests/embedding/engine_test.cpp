@@ -31,6 +31,7 @@ run.backend = ")deck" +
 time.cfl = 2
 grid = { cells = [37, 11, 9], lower = [0, 0, 0], upper = [1, 1, 1], boundary = { x = "periodic", y = "periodic" }, solid = "(x-0.8)^2 + (y-0.5)^2 < 0.01" }
 tracers.dye = { initial = "sin(2*pi*x) * cos(2*pi*y) + z", inflow = 0.5 }
+tracers.gas = { source = "x * (1 + sin(t))", diffusivity = 1e-3, density = true }
 )deck";
 }
 
@@ -136,7 +137,8 @@ TEST_P(Embedded, GivesTheSameBitsForAnyBlocksAndArrays) {
   stir<float>(shared(), fastest_place()).for_each([&](const auto& cell, float value) {
     ASSERT_EQ(value, whole.at(cell));
   });
-  EXPECT_EQ(shared().summary("dye").mass, alone.summary("dye").mass);
+  EXPECT_EQ(shared().summary("gas").mass, alone.summary("gas").mass);
+  EXPECT_GT(alone.summary("gas").mass, 0.05);
   EXPECT_EQ(shared().time(), alone.time());
 }
 
