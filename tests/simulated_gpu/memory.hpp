@@ -52,7 +52,7 @@ inline bool is_allocated(const void* address) {
 
 /// Whether any word of a kernel points into the heap, which a GPU cannot reach.
 template <class Kernel>
-bool holds_host_address(Kernel kernel) {
+bool holds_host_address([[maybe_unused]] Kernel kernel) {
 #ifdef __clang__
   return false;  // it cannot tell stale padding from an address
 #else
