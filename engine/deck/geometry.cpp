@@ -137,6 +137,12 @@ Geometry Geometry::refined(const Index3& factor) const {
   return fine;
 }
 
+Vec3<double> Geometry::cells_per_finest() const {
+  Vec3<double> per_cell;
+  for (int axis = 0; axis < dimensions; ++axis) per_cell[axis] = finest_spacing() / spacing[axis];
+  return per_cell;
+}
+
 Metrics Geometry::metrics() const {
   if (slices[0].empty()) return {};
   return {{slices[0].data(), slices[1].data(), slices[2].data()}};

@@ -66,6 +66,8 @@ struct Geometry : Grid {
   Geometry refined(const Index3& factor) const;
 
   double centre(int axis, double index) const { return axes[axis].at(index); }
+  /// The finest spacing over each axis's own.
+  Vec3<double> cells_per_finest() const;
   /// By global index, with no ghost cells. Valid while this is unchanged.
   Metrics metrics() const;
   /// The least relative width along `axis` of any cell in `box`.

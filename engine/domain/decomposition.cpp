@@ -1,7 +1,6 @@
 #include "domain/decomposition.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "numerics/formula.hpp"
@@ -50,8 +49,10 @@ Decomposition::Decomposition(const Grid& grid, int ranks)
     for (int n = 0; n <= parts_[axis]; ++n)
       cuts_[axis].push_back(n * each + std::min(n, larger_blocks));
   }
-  owners_.resize(ranks);
-  std::iota(owners_.begin(), owners_.end(), 0);
+  for (int rank = 0; rank < ranks; ++rank) {
+    owners_.push_back(rank);
+    places_.push_back(Box{{}, parts_}.cell_numbered(rank));
+  }
   measure();
 }
 
@@ -81,12 +82,9 @@ Decomposition::Decomposition(const Grid& grid, const std::vector<Box>& boxes) : 
     }
     if (!fits || std::exchange(owners_[places.number_of(place)], rank) != -1)
       throw InputError("the ranks' blocks must cover the grid once, and line up along every axis");
+    places_.push_back(place);
   }
   measure();
-}
-
-Index3 Decomposition::place_of(int rank) const {
-  return Box{{}, parts_}.cell_numbered(std::ranges::find(owners_, rank) - owners_.begin());
 }
 
 void Decomposition::measure() {
@@ -126,7 +124,7 @@ bool Decomposition::splits_pairs(const Index3& halving) const {
 }
 
 Block Decomposition::block(int rank) const {
-  const Index3 place = place_of(rank);
+  const Index3 place = places_[rank];
   Block block{grid_, {}, {}};
   for (int axis = 0; axis < 3; ++axis) {
     block.first[axis] = cuts_[axis][place[axis]];
@@ -136,7 +134,7 @@ Block Decomposition::block(int rank) const {
 }
 
 std::optional<int> Decomposition::neighbour(int rank, int axis, int side) const {
-  Index3 place = place_of(rank);
+  Index3 place = places_[rank];
   place[axis] += side == 0 ? -1 : 1;
   if (!grid_.periodic(axis) && (place[axis] < 0 || place[axis] == parts_[axis])) return {};
   place[axis] = (place[axis] + parts_[axis]) % parts_[axis];

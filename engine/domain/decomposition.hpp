@@ -39,13 +39,13 @@ class Decomposition {
 
  private:
   void measure();
-  Index3 place_of(int rank) const;
 
   Grid grid_;
   Index3 parts_;
   std::array<std::vector<int>, 3> cuts_;  ///< where each block starts, and the last one ends
   Index3 thinnest_;
-  std::vector<int> owners_;  ///< of the blocks, x fastest
+  std::vector<int> owners_;     ///< of the blocks, x fastest
+  std::vector<Index3> places_;  ///< of each rank's block
 };
 
 /// The memory layout of a block with `halo` ghost cells on each side. Throws InputError if a

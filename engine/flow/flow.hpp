@@ -54,7 +54,7 @@ class Flow {
   void advance(const Step& step);
 
   FlowFields fields() const {
-    return {faces_, pressure_, pressure_change_, solids_, cells_per_finest(domain_.grid())};
+    return {faces_, pressure_, pressure_change_, solids_, domain_.grid().cells_per_finest()};
   }
   const FlowBoundaries& boundaries() const { return boundaries_; }
 

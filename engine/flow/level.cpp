@@ -62,7 +62,7 @@ Level::Level(LevelPlan plan, const Domain& fine, const Communicator& self, const
   for (int axis = 0; axis < 3; ++axis) tabulate(axis, fine.grid(), deck.flow.value());
 }
 
-void Level::tabulate(int axis, const Grid& fine, const FlowSpec& flow) {
+void Level::tabulate(int axis, const Geometry& fine, const FlowSpec& flow) {
   const int count = plan_.grid.cells[axis];
   const auto width = [&](int index) -> double {
     const int start = plan_.grid.inside(axis, index) * plan_.width[axis];
@@ -81,7 +81,7 @@ void Level::tabulate(int axis, const Grid& fine, const FlowSpec& flow) {
     domain_.backend.upload(table, host.data(), host.bytes());
     return table;
   };
-  const double per_cell = fine.finest_spacing() / fine.spacing[axis];
+  const double per_cell = fine.cells_per_finest()[axis];
   std::vector<double> widths;
   std::vector<double> links;
   for (int n = 0; n <= domain_.block.cells[axis]; ++n) {

@@ -51,7 +51,7 @@ class Level {
   Fields scratch;
 
  private:
-  void tabulate(int axis, const Grid& fine, const FlowSpec& flow);
+  void tabulate(int axis, const Geometry& fine, const FlowSpec& flow);
 
   LevelPlan plan_;
   Domain domain_;

@@ -4,13 +4,6 @@
 
 namespace footpoint {
 
-Vec3<double> cells_per_finest(const Grid& grid) {
-  Vec3<double> per_cell;
-  for (int axis = 0; axis < grid.dimensions; ++axis)
-    per_cell[axis] = grid.finest_spacing() / grid.spacing[axis];
-  return per_cell;
-}
-
 Projection::Projection(Reductions& reductions, const Deck& deck, const Solids& solids)
     : domain_(reductions.domain()),
       spec_(deck.flow.value()),
@@ -24,7 +17,7 @@ Projection::Projection(Reductions& reductions, const Deck& deck, const Solids& s
 
 const Fields& Projection::measure(const Fields& velocity) {
   const Fields& residual = multigrid_.finest().given;
-  start_.run({residual, velocity, cells_per_finest(domain_.grid())}, domain_.layout.interior());
+  start_.run({residual, velocity, domain_.grid().cells_per_finest()}, domain_.layout.interior());
   return residual;
 }
 
@@ -90,7 +83,7 @@ int Projection::remove_divergence(const Fields& velocity, const std::string& whe
                                   .potential = potential_,
                                   .solids = solids_,
                                   .axis = axis,
-                                  .per_cell = cells_per_finest(domain_.grid())[axis]});
+                                  .per_cell = domain_.grid().cells_per_finest()[axis]});
   }
   return done;
 }

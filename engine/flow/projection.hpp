@@ -5,9 +5,6 @@
 
 namespace footpoint {
 
-/// The finest spacing over each axis's own.
-Vec3<double> cells_per_finest(const Grid& grid);
-
 /// Makes a staggered velocity solenoidal:
 ///   u ← u - h ∇φ,   h² ∇²φ = h div u,
 /// by conjugate gradients with a multigrid preconditioner. Every method is collective.

@@ -83,7 +83,7 @@ void DeviceVelocity::update(const Request& request, FaultSink faults) {
 }
 
 void DeviceVelocity::measure(const Vec3<double>& bound, bool steady) {
-  const Grid& grid = domain_.grid();
+  const Geometry& grid = domain_.grid();
   const auto cells = static_cast<double>(grid.box().count());
   // A host's arrays are not in the cache, so each of their samples costs more.
   const double spread = deck_.is_hosted ? 512 : 64;
@@ -94,8 +94,8 @@ void DeviceVelocity::measure(const Vec3<double>& bound, bool steady) {
   double top_speed = 0;
   for (int axis = 0; axis < grid.dimensions; ++axis) {
     top_speed = std::max(top_speed, bound[axis] * tracers_.grid().spacing[axis]);
-    kernel.per_cell[axis] = grid.finest_spacing() / grid.spacing[axis];
   }
+  kernel.per_cell = grid.cells_per_finest();
   kernel.unit = reciprocal_or_zero(top_speed);
   sums_.run(kernel, kernel.box());
 
