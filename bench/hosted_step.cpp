@@ -37,13 +37,19 @@ time.cfl = 2
 tracers.dye.initial = "1.5 + sin(x) * cos(2*y) * sin(3*z)"
 )deck" + scheme});
   const double spacing = 2 * std::numbers::pi / side;
+    std::vector<double> sines;
+  std::vector<double> cosines;
+  for (int n = 0; n < side; ++n) {
+    sines.push_back(std::sin((n + 0.5) * spacing));
+    cosines.push_back(std::cos((n + 0.5) * spacing));
+  }
   std::vector<float> parts[3];
   std::vector<footpoint::Input> velocity;
   for (int axis = 0; axis < 3; ++axis) {
-    for (std::int64_t n = 0; n < std::int64_t{side} * side * side; ++n) {
-      const std::int64_t cell[] = {n % side, n / side % side, n / side / side};
-      parts[axis].push_back(std::sin((cell[(axis + 2) % 3] + 0.5) * spacing) +
-                            std::cos((cell[(axis + 1) % 3] + 0.5) * spacing));
+    parts[axis].reserve(std::size_t{1} * side * side * side);
+    for (int row = 0; row < side * side; ++row) {
+      for (int cell[] = {0, row % side, row / side}; cell[0] < side; ++cell[0])
+        parts[axis].push_back(sines[cell[(axis + 2) % 3]] + cosines[cell[(axis + 1) % 3]]);
     }
     velocity.push_back(engine.has_device() ? on_device(parts[axis]) : parts[axis].data());
   }
