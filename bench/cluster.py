@@ -7,6 +7,7 @@ import os
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import h5py
@@ -62,19 +63,29 @@ def series(bench: Bench, cells: int, steps: int) -> None:
             )
 
 
-def exchange(bench: Bench, cells: int, steps: int) -> None:
+def exchange(bench: Bench, cells: int, steps: int, direct: bool = False) -> None:
     """One rank sends all six faces to itself, through the path that neighbours use."""
     for name, scheme in SCHEMES.items():
-        deck = [cube(cells), *scheme, f"run.max_steps={steps}"]
-        alone = bench.rate(*deck, runs=2)
+        deck = [
+            cube(cells),
+            *scheme,
+            f"run.gpu_aware_mpi={str(direct).lower()}",
+            f"run.max_steps={steps}",
+            "output.stride=16",
+        ]
+        alone = bench.rate(*deck)
         hidden, plain = (
-            1 - bench.rate(*deck, f"run.overlap={overlap}", loopback=True, runs=2) / alone
+            1 - bench.rate(*deck, f"run.overlap={overlap}", loopback=True) / alone
             for overlap in ("true", "false")
         )
         print(
             f"{name}: a step takes {1e3 * cells**3 / alone:.3g} ms alone; the exchange is "
             f"{hidden:.1%} of one with overlap and {plain:.1%} without"
         )
+
+
+def direct_exchange(bench: Bench, cells: int, steps: int) -> None:
+    exchange(bench, cells, steps, direct=True)
 
 
 def snapshot(bench: Bench, cells: int, steps: int) -> None:
@@ -117,9 +128,10 @@ def resume(bench: Bench, cells: int, steps: int) -> None:
 
 
 # Each with the cells along a side, and the steps, that suit a GPU.
-MEASURES = {
+MEASURES: dict[str, tuple[Callable[[Bench, int, int], None], int, int]] = {
     "series": (series, 256, 400),
-    "exchange": (exchange, 512, 200),
+    "exchange": (exchange, 512, 400),
+    "direct-exchange": (direct_exchange, 512, 400),
     "snapshot": (snapshot, 512, 400),
     "scaling": (scaling, 128, 40),
     "resume": (resume, 1300, 2),

@@ -10,18 +10,24 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import h5py
 import numpy as np
-from numpy.typing import NDArray
-from runs import LINEAR, UNCORRECTED, UNSTEADY, Bench, cube
+from runs import (
+    BARE_CUBIC,
+    LINEAR,
+    PEER_STEPS,
+    UNSTEADY,
+    Bench,
+    Field,
+    abc_fields,
+    require_same,
+    steps_of,
+)
 from scipy.ndimage import map_coordinates
 
-Field = NDArray[np.float32]
-PEER_STEPS = 3
 CASES = {
     "linear, no mass correction": LINEAR,
     "the same in unsteady flow": LINEAR + UNSTEADY,
-    "cubic, no limiter or correction": ["scheme.limiter=false", *UNCORRECTED],
+    "cubic, no limiter or correction": BARE_CUBIC,
     "cubic (the default)": [],
     "the same in unsteady flow ": UNSTEADY,
     "quintic": ["scheme.interpolation=quintic"],
@@ -30,9 +36,7 @@ CASES = {
 
 def scipy_peer(cells: int) -> tuple[float, Field]:
     index = np.indices((cells,) * 3, dtype="f4")
-    z, y, x = (index + 0.5) * np.float32(2 * np.pi / cells)
-    velocity = np.array([np.sin(y) + np.cos(x), np.sin(x) + np.cos(z), np.sin(z) + np.cos(y)])
-    tracer = 1.5 + np.sin(x) * np.cos(2 * y) * np.sin(3 * z)
+    velocity, tracer = abc_fields(cells)
     sample = partial(map_coordinates, order=1, mode="nearest", prefilter=False)
     best = math.inf
     for _ in range(PEER_STEPS):
@@ -51,18 +55,8 @@ def compiled_peer(build: Path, name: str, cells: int) -> tuple[float, Field]:
         return float(seconds), np.fromfile(result.name, "f4").reshape((cells,) * 3)
 
 
-def steps_of(cells: int, steps: int) -> list[str]:
-    dt = 2 * math.pi / cells
-    return [cube(cells), f"time={{ end = {steps * dt}, dt = {dt} }}"]
-
-
 def time_peers(bench: Bench, cells: int) -> dict[str, float]:
-    """No peer wraps round, so results are compared away from the faces."""
-    with tempfile.TemporaryDirectory() as out:
-        bench.run(*steps_of(cells, PEER_STEPS), *LINEAR, out=Path(out))
-        with h5py.File(Path(out) / "snapshot_000001.nc") as snapshot:
-            expected = snapshot["dye"][0]
-    inside = (slice(3 * PEER_STEPS, -3 * PEER_STEPS),) * 3
+    expected = bench.peer_result(cells, *LINEAR)
     rates = {}
     peers: dict[str, Callable[[int], tuple[float, Field]]] = {
         "Scalar loop": partial(compiled_peer, bench.build, "scalar_loop"),
@@ -71,9 +65,7 @@ def time_peers(bench: Bench, cells: int) -> dict[str, float]:
     }
     for name, peer in peers.items():
         seconds, result = peer(cells)
-        difference = np.abs(result - expected)[inside].max()
-        if not difference < 1e-5:
-            raise SystemExit(f"{name} differs from Footpoint by {difference}")
+        difference = require_same(name, result, expected)
         rates[name] = cells**3 / seconds
         print(f"{name}: {rates[name] / 1e6:.3g} million cells/s, within {difference:.0e}")
     return rates

@@ -37,7 +37,7 @@ time.cfl = 2
 tracers.dye.initial = "1.5 + sin(x) * cos(2*y) * sin(3*z)"
 )deck" + scheme});
   const double spacing = 2 * std::numbers::pi / side;
-    std::vector<double> sines;
+  std::vector<double> sines;
   std::vector<double> cosines;
   for (int n = 0; n < side; ++n) {
     sines.push_back(std::sin((n + 0.5) * spacing));

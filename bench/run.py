@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 
 from cluster import write_series
-from runs import LINEAR, UNCORRECTED, UNSTEADY, Bench, cube
+from peers import compare
+from runs import BARE_CUBIC, LINEAR, UNCORRECTED, UNSTEADY, Bench, cube
 
-BARE_CUBIC = ["scheme.limiter=false", *UNCORRECTED]
 # Each case: its overrides of inputs/abc.toml, and the plain kernel that it is compared with.
 SCHEMES = {
     "linear, no mass correction": (LINEAR, "linear"),
@@ -90,7 +90,7 @@ def start_up(bench: Bench, cells: int) -> None:
         )
 
 
-PARTS = {"schemes": schemes, "inputs": inputs, "start-up": start_up}
+PARTS = {"schemes": schemes, "peers": compare, "inputs": inputs, "start-up": start_up}
 
 
 def main() -> None:

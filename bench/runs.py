@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import os
 import subprocess
 import tempfile
@@ -9,10 +10,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import h5py
+import numpy as np
+from numpy.typing import NDArray
+
+Field = NDArray[np.float32]
+PEER_STEPS = 3
 ROOT = Path(__file__).resolve().parents[1]
 
 UNCORRECTED = ["tracers.dye.conserve=false"]
 LINEAR = ["scheme.interpolation=linear", *UNCORRECTED]
+BARE_CUBIC = ["scheme.limiter=false", *UNCORRECTED]
 UNSTEADY = [
     "velocity.u=(sin(z) + cos(y)) * cos(t/4)",
     "velocity.v=(sin(x) + cos(z)) * cos(t/4)",
@@ -58,6 +66,13 @@ class Bench:
         summaries = (self.run(*overrides, ranks=ranks, loopback=loopback) for _ in range(runs))
         return max(float(summary["cell_updates_per_second"]) for summary in summaries)
 
+    def peer_result(self, cells: int, *overrides: str) -> Field:
+        """The tracer after the steps that peers take."""
+        with tempfile.TemporaryDirectory(dir=self.scratch) as out:
+            self.run(*steps_of(cells, PEER_STEPS), *overrides, out=Path(out))
+            with h5py.File(Path(out) / "snapshot_000001.nc") as snapshot:
+                return np.asarray(snapshot["dye"][0])
+
     def plain_kernel(self, cells: int) -> Any:
         command = [str(self.build / "bin/plain_kernel"), str(cells)]
         return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
@@ -65,3 +80,25 @@ class Bench:
 
 def cube(cells: int) -> str:
     return f"grid.cells={[cells] * 3}"
+
+
+def steps_of(cells: int, steps: int) -> list[str]:
+    dt = 2 * math.pi / cells
+    return [cube(cells), f"time={{ end = {steps * dt}, dt = {dt} }}"]
+
+
+def abc_fields(cells: int) -> tuple[Field, Field]:
+    """w, v and u in cells per step, and the tracer."""
+    centres = (np.arange(cells, dtype="f4") + 0.5) * np.float32(2 * np.pi / cells)
+    z, y, x = np.ix_(centres, centres, centres)
+    parts = np.broadcast_arrays(np.sin(y) + np.cos(x), np.sin(x) + np.cos(z), np.sin(z) + np.cos(y))
+    return np.array(parts), 1.5 + np.sin(x) * np.cos(2 * y) * np.sin(3 * z)
+
+
+def require_same(peer: str, result: Field, expected: Field) -> float:
+    """No peer wraps round, so results are compared away from the faces."""
+    inside = (slice(8 * PEER_STEPS, -8 * PEER_STEPS),) * 3
+    difference = float(np.abs(result[inside] - expected[inside]).max())
+    if not difference < 1e-4:
+        raise ValueError(f"{peer} differs from Footpoint by {difference}")
+    return difference

@@ -42,7 +42,7 @@ struct FilteredDevice : DeviceBase {
 };
 
 void launch_float32(const LaunchState& state, const Kernel& kernel, const Box& box) {
-  launch_on(FilteredDevice{state.textures, state.backwards}, kernel, box, state.stream);
+  launch_on(FilteredDevice{state.textures, state.backwards}, kernel, box, state);
 }
 
 }  // namespace footpoint::cuda

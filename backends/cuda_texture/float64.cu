@@ -49,7 +49,7 @@ struct ExactDevice : DeviceBase {
 };
 
 void launch_float64(const LaunchState& state, const Kernel& kernel, const Box& box) {
-  launch_on(ExactDevice{state.textures, state.backwards}, kernel, box, state.stream);
+  launch_on(ExactDevice{state.textures, state.backwards}, kernel, box, state);
 }
 
 }  // namespace footpoint::cuda

@@ -2,6 +2,7 @@
 
 #include "numerics/kernel.hpp"
 #include "texture_array.hpp"
+#include "warp_pack.hpp"
 
 namespace footpoint::cuda {
 
@@ -11,10 +12,17 @@ struct VelocityTextures {
   Index3 halo;
 };
 
+/// Warps add to several of these, as atomics on one cache line take turns.
+struct alignas(128) PartialTally {
+  unsigned long long words[16];
+};
+
 struct LaunchState {
   VelocityTextures textures;
   cudaStream_t stream = nullptr;
-  bool backwards = false;  ///< sweep z from its far end
+  PartialTally* partials = nullptr;  ///< one for each lane of a warp; 0 between reductions
+  std::size_t shared_bytes = 0;      ///< of a multiprocessor
+  bool backwards = false;            ///< sweep z from its far end
 };
 
 void launch_float32(const LaunchState& state, const Kernel& kernel, const Box& box);

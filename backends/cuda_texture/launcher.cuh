@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "advect_sweep.cuh"
+#include "advect_tile.cuh"
 #include "check.hpp"
-#include "thread_loops.cuh"
+#include "reduction.cuh"
 
 namespace footpoint::cuda {
 
@@ -23,41 +23,67 @@ inline dim3 fit_block(const Shape& shape, const Index3& threads) {
   return {fit(0, block_threads / y / z), y, z};
 }
 
-template <class... Arguments>
+template <std::size_t SharedBytes = 0, class... Arguments>
 void start(void (*entry)(Arguments...), dim3 grid, dim3 block, cudaStream_t stream,
            std::type_identity_t<Arguments>... arguments) {
   void* addresses[] = {&arguments...};
-  check(cudaLaunchKernel(entry, grid, block, addresses, 0, stream), "launch a kernel");
+  check(cudaLaunchKernel(entry, grid, block, addresses, SharedBytes, stream), "launch a kernel");
+}
+
+/// Threads take several columns only as far as that leaves enough of them to fill the GPU.
+inline int columns_in(const Box& box, int column, int most) {
+  constexpr std::int64_t enough_threads = 1 << 20;
+  return static_cast<int>(std::clamp<std::int64_t>(box.count() / column / enough_threads, 1, most));
+}
+
+/// Whether each row starts on 16 bytes.
+inline bool is_aligned(const Layout& layout) {
+  return layout.origin % 4 == 0 && layout.row % 4 == 0 && layout.size % 4 == 0;
+}
+
+inline std::pair<dim3, Sweep> plan_sweep(const Box& box, const Layout& layout, dim3 block,
+                                         int column, int columns) {
+  constexpr unsigned cells_across_slab = 1 << 17;
+  constexpr unsigned blocks_ahead = 32;
+  constexpr unsigned longest_grid = 65535;
+  const unsigned across = pieces(box.extent(0), block.x);
+  const unsigned layers = pieces(box.extent(2), column * columns);
+  const unsigned slabs =
+      std::min(longest_grid / layers, pieces(box.extent(0) * box.extent(1), cells_across_slab));
+  const unsigned rows = pieces(static_cast<int>(pieces(box.extent(1), block.y)), slabs);
+  const bool prefetches = is_aligned(layout) && box.lower[0] % 4 == 0 && box.extent(0) >= 4;
+  return {dim3(across, rows, slabs * layers),
+          {columns, layers, (1U << 31) / layers + 1,
+           prefetches ? static_cast<int>(std::min(rows, pieces(blocks_ahead, across))) : 0}};
 }
 
 template <Shape shape, class Device, class K>
 void launch_sweep(const Device& device, const K& kernel, const Box& box, cudaStream_t stream) {
-  constexpr unsigned cells_across_slab = 1 << 17;
-  constexpr unsigned blocks_ahead = 32;
-  constexpr unsigned longest_grid = 65535;
   const dim3 block = fit_block(shape, {box.extent(0), box.extent(1), 1});
-  const unsigned across = pieces(box.extent(0), block.x);
-  const unsigned layers = pieces(box.extent(2), shape.column);
-  const unsigned slabs =
-      std::min(longest_grid / layers, pieces(box.extent(0) * box.extent(1), cells_across_slab));
-  const unsigned rows = pieces(static_cast<int>(pieces(box.extent(1), block.y)), slabs);
-  const Layout& layout = kernel.from.layout;
-  const bool aligned =
-      layout.origin % 4 == 0 && layout.row % 4 == 0 && layout.size % 4 == 0 && layout.cells[0] >= 4;
-  const Sweep sweep{static_cast<int>(layers),
-                    aligned ? static_cast<int>(std::min(rows, pieces(blocks_ahead, across))) : 0};
-  start(sweep_advect<shape.column, block_threads, shape.resident_blocks, Device, K>,
-        dim3(across, rows, slabs * layers), block, stream, device, kernel, box, sweep);
+  const auto [grid, sweep] = plan_sweep(box, kernel.from.layout, block, shape.column,
+                                        columns_in(box, shape.column, shape.columns));
+  start(sweep_advect<shape.column, (shape.columns > 1), shape.resident_blocks, Device, K>, grid,
+        block, stream, device, kernel, box, sweep);
+}
+
+template <class Device, class K>
+void launch_tiles(const Device& device, const K& kernel, const Box& box, cudaStream_t stream) {
+  constexpr TileShape shape = tile_shape_of<K>;
+  const auto entry =
+      tile_advect<shape.column, shape.group, shape.windowed, shape.resident_blocks, Device, K>;
+  check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Tile)),
+        "claim shared memory");
+  const dim3 block(warp_size, block_threads / warp_size);
+  const auto [grid, sweep] = plan_sweep(box, kernel.from.layout, block, shape.column, 1);
+  start<sizeof(Tile)>(entry, grid, block, stream, device, kernel, box, sweep);
 }
 
 template <Shape shape, class Device, class K>
 void launch_cells(const Device& device, const K& kernel, const Box& box, cudaStream_t stream) {
   static_assert(shape.column <= longest_column);
-  // Threads take several columns only as far as that leaves enough of them to fill the GPU.
-  constexpr std::int64_t enough_threads = 1 << 20;
-  const auto columns = static_cast<int>(
-      std::clamp<std::int64_t>(box.count() / shape.column / enough_threads, 1, shape.columns));
-  Index3 threads{box.extent(0), box.extent(1), box.extent(2)};
+  if (box.count() == 0) return;
+  const int columns = columns_in(box, shape.column, shape.columns);
+  Index3 threads{box.extent(0) / shape.width, box.extent(1), box.extent(2)};
   if constexpr (ColumnKernel<K>) {
     threads[K::column_axis] =
         static_cast<int>(pieces(threads[K::column_axis], shape.column * columns));
@@ -65,32 +91,50 @@ void launch_cells(const Device& device, const K& kernel, const Box& box, cudaStr
   const dim3 block = fit_block(shape, threads);
   const dim3 grid(pieces(threads[0], block.x), pieces(threads[1], block.y),
                   pieces(threads[2], block.z));
-  start(for_each_cell<shape.column, shape.resident_blocks, Device, K>, grid, block, stream, device,
-        kernel, box, columns);
+  start(for_each_cell<shape.column, shape.width, shape.resident_blocks, Device, K>, grid, block,
+        stream, device, kernel, box, columns);
+}
+
+template <Shape shape, class Device, class K>
+void launch_reduction(const Device& device, const K& kernel, const Box& box,
+                      const LaunchState& state) {
+  const int layers = columns_in(box, 8, shape.columns);
+  const dim3 block(warp_size, shape.y, block_threads / warp_size / shape.y);
+  const dim3 grid(pieces(box.extent(0), cells_in_stretch), pieces(box.extent(1), block.y),
+                  pieces(box.extent(2), layers * block.z));
+  start(reduce_cells<shape.width, shape.resident_blocks, Device, K>, grid, block, state.stream,
+        device, kernel, box, layers, state.partials);
+  start(total_partials<typename K::Result>, 1, warp_size, state.stream, state.partials,
+        kernel.result);
 }
 
 template <class Device, class K>
-void launch_reduction(const Device& device, const K& kernel, const Box& box, cudaStream_t stream) {
-  constexpr unsigned most_blocks = 2048;
-  const dim3 block(warp_size, block_threads / warp_size);
-  const dim3 grid(std::min(most_blocks, pieces(box.extent(1) * box.extent(2), block.y)));
-  check(cudaMemsetAsync(kernel.result, 0, sizeof(*kernel.result), stream), "clear a tally");
-  start(reduce_cells<Device, K>, grid, block, stream, device, kernel, box);
+void launch_functor(const Device& device, const K& kernel, Box box, const LaunchState& state) {
+  using Real = typename Device::Real;
+  constexpr Shape shape = shape_of<Real, K>();
+  if constexpr (ReductionKernel<K>) {
+    launch_reduction<shape>(device, kernel, box, state);
+  } else if constexpr (requires { requires std::is_base_of_v<Advect, K> && K::column_axis == 2; }) {
+    if constexpr (std::is_same_v<Real, float> && K::points > 2) {
+      if (state.shared_bytes > 2 * sizeof(Tile) && is_aligned(kernel.from.layout))
+        return launch_tiles(device, kernel, box, state.stream);
+    }
+    launch_sweep<shape>(device, kernel, box, state.stream);
+  } else {
+    if constexpr (StreamKernel<K>) {
+      const int end = box.upper[0] - box.extent(0) % (packed_shape<Real>.width * warp_size);
+      launch_cells<packed_shape<Real>>(device, kernel, box.with_range(0, box.lower[0], end),
+                                       state.stream);
+      box.lower[0] = end;
+    }
+    launch_cells<shape>(device, kernel, box, state.stream);
+  }
 }
 
 template <class Device>
-void launch_on(const Device& device, const Kernel& kernel, const Box& box, cudaStream_t stream) {
-  visit_kernel(kernel, [&]<class K>(const K& functor) {
-    if constexpr (ReductionKernel<K>) {
-      launch_reduction(device, functor, box, stream);
-    } else if constexpr (requires {
-                           requires std::is_base_of_v<Advect, K> && K::column_axis == 2;
-                         }) {
-      launch_sweep<shape_of<typename Device::Real, K>()>(device, functor, box, stream);
-    } else {
-      launch_cells<shape_of<typename Device::Real, K>()>(device, functor, box, stream);
-    }
-  });
+void launch_on(const Device& device, const Kernel& kernel, const Box& box,
+               const LaunchState& state) {
+  visit_kernel(kernel, [&](const auto& functor) { launch_functor(device, functor, box, state); });
 }
 
 }  // namespace footpoint::cuda

@@ -1,7 +1,8 @@
 #include <array>
 #include <optional>
+#include <vector>
 
-#include "backend/backend.hpp"
+#include "backend/buffer.hpp"
 #include "launch.hpp"
 #include "stream.hpp"
 
@@ -10,8 +11,15 @@ namespace {
 
 class TextureBackend final : public Backend {
  public:
-  explicit TextureBackend(Precision precision) : single_(precision == Precision::float32) {
+  TextureBackend(Precision precision, int ordinal) : single_(precision == Precision::float32) {
+    int shared_bytes = 0;
+    check(
+        cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, ordinal),
+        "query the GPU");
+    state_.shared_bytes = shared_bytes;
     select(Lane::main);
+    partials_ = Buffer::holding<PartialTally>(*this, std::vector<PartialTally>(warp_size));
+    state_.partials = partials_.data<PartialTally>();
   }
 
   void* allocate(std::size_t bytes, Memory memory) override {
@@ -78,6 +86,7 @@ class TextureBackend final : public Backend {
   std::array<std::optional<TextureArray>, 3> arrays_;
   std::array<Stream, 3> streams_{Stream(), Stream(true), Stream()};  ///< in the order of Lane
   const Stream* lane_ = nullptr;
+  Buffer partials_;
 };
 
 /// CUDA numbers only the devices that the scheduler left visible, so a bound rank gets its own.
@@ -116,8 +125,7 @@ class TexturePlugin final : public Plugin {
   }
 
   std::unique_ptr<Backend> create(Precision precision, int rank_on_node) override {
-    select_device(rank_on_node);
-    return std::make_unique<TextureBackend>(precision);
+    return std::make_unique<TextureBackend>(precision, select_device(rank_on_node));
   }
 };
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "numerics/kernel.hpp"
+#include "warp_pack.hpp"
 
 namespace footpoint::cuda {
 
-inline constexpr int warp_size = 32;
 inline constexpr int block_threads = 256;
 
 /// How a kernel is spread over threads.
@@ -14,6 +14,7 @@ struct Shape {
   int column = 1;           ///< cells per thread
   int resident_blocks = 1;  ///< asked of each multiprocessor, which caps the registers
   int columns = 1;          ///< that a thread takes, one after another
+  int width = 1;            ///< of its packs
 };
 
 /// The fastest shapes found on an H100.
@@ -23,15 +24,43 @@ constexpr Shape shape_of() {
   if constexpr (std::is_base_of_v<Advect, K>) {
     if (K::column_axis == 1) return {32, 8, K::points == 2 ? 4 : 2, single ? 4 : 2};
     if (K::points == 2) return single ? Shape{32, 8, 4, K::lean ? 6 : 4} : Shape{32, 8, 2, 3};
-    return {32, 8, single && K::points == 4 ? 8 : 1, 2};
+    return {32, 8, 1, single ? 3 : 2, 8};
   } else if constexpr (std::is_base_of_v<WriteVelocity, K>) {
-    return K::interpreted ? Shape{16, 16, 1, 2}
-                          : Shape{8, 8, single ? 8 : 4, 4, K::column_axis == 2 ? 8 : 1};
+    if (K::interpreted) return {16, 16, 1, 2};
+    if (K::kind != products_only) return {16, K::column_axis == 2 ? 4 : 16, 4, 4};
+    return {8, 8, single ? 8 : 4, 4, K::column_axis == 2 ? 8 : 1};
+  } else if constexpr (std::is_base_of_v<AdvectNearSolids, K>) {
+    return {32, 8, 8, 2};
+  } else if constexpr (ReductionKernel<K>) {
+    if (!StreamKernel<K>) return {.columns = 4};
+    constexpr bool only_reads =
+        std::is_base_of_v<Weigh, K> || std::is_same_v<K, Dot> || std::is_same_v<K, FindLargest>;
+    return {.resident_blocks = only_reads && single ? 4 : 3,
+            .columns = only_reads ? 4 : 1,
+            .width = single ? 4 : 2};
   } else if constexpr (ColumnKernel<K>) {
     return {32, 8, 4, 4};
   } else {
     return {};
   }
 }
+
+/// For advection through shared memory.
+struct TileShape {
+  int column;
+  int group;  ///< of cells that are unrolled
+  bool windowed;
+  int resident_blocks;
+};
+
+template <class K>
+inline constexpr TileShape tile_shape_of =
+    K::points == 4 ? TileShape{8, 4, true, 2}
+                   : TileShape{8, 1, false, K::kind == staggered ? 3 : 2};
+
+/// For a kernel that streams, as far as whole packs cover its rows.
+template <class Real>
+inline constexpr Shape packed_shape{.resident_blocks = 6,
+                                    .width = sizeof(Real) == sizeof(float) ? 4 : 2};
 
 }  // namespace footpoint::cuda

@@ -59,7 +59,8 @@ void launch_functor(const Device& device, const K& kernel, const Box& box) {
   const Work<Device, K> work{device, kernel, box};
   const Kokkos::RangePolicy<Execution, Kokkos::IndexType<std::int64_t>> range(0, work.pieces());
   if constexpr (ReductionKernel<K>) {
-    const Kokkos::View<typename K::Result, Space, Kokkos::MemoryUnmanaged> result(kernel.result);
+    const Kokkos::View<typename K::Result, Kokkos::HostSpace, Kokkos::MemoryUnmanaged> result(
+        kernel.result);
     Kokkos::parallel_reduce("footpoint", range, ReductionWork<Device, K>{work}, result);
   } else {
     Kokkos::parallel_for("footpoint", range, work);

@@ -61,16 +61,20 @@ template <class Real, std::derived_from<Advect> K>
     const auto cell = [&](int n) {
       return shifted(first, {lesser(done + n * width, count - width), 0, 0});
     };
-    Simd<int, width> corner[stretch][1];
-    Vec3<Simd<Real, width> > fraction[stretch][1];
+    Simd<int, width> corner[stretch];
+    Vec3<Simd<Real, width> > fraction[stretch];
     for (int n = 0; n < packs; ++n) {
       prefetch_ahead<Real>(local.from, cell(n), layers);
       if (!local.motion.refinement.any())
         prefetch_ahead<Real>(packed.velocity, cell(n), (layers + 1) / 2);
-      local.depart(packed, cell(n), 1, corner[n], fraction[n]);
+      Vec3<Simd<Real, width> > offset[1];
+      local.depart(packed, cell(n), 1, offset);
+      const auto foot = split<K::column_axis + 1>(offset[0]);
+      corner[n] = local.from.layout.distance(foot.whole);
+      fraction[n] = foot.fraction;
     }
     for (int n = 0; n < packs; ++n) {
-      if (!local.arrive_at(cell(n), corner[n][0], fraction[n][0]))
+      if (!local.arrive_at(cell(n), corner[n], fraction[n]))
         run_leftovers(device, kernel, cell(n), width);
     }
   }

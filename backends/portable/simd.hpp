@@ -22,6 +22,7 @@ inline constexpr int register_bytes = 16;
 template <class T, int Width>
 struct Simd {
   static constexpr int width = Width;
+  static constexpr int spacing = 1;
   using Number = T;
   template <class Other>
   using Like = Simd<Other, Width>;

@@ -98,14 +98,18 @@ int Engine::State::tracer_named(const std::string& name) const {
 /// copied, into fields that have room for ghosts.
 VelocitySource Engine::State::borrow(const std::vector<HostArray>& arrays) {
   const Layout& layout = domain().layout;
+  VelocitySource source{
+      .solids = simulation->solids(), .rim = rim.value().fields(), .fold = {domain().grid()}};
   Box inner = layout.interior();
+  Index3 depth;
   for (int axis = 0; axis < 3; ++axis) {
+    source.fold.along[axis] = domain().decomposition.parts()[axis] == 1;
+    if (source.fold.along[axis]) continue;
+    depth[axis] = layout.halo[axis];
     // Less than a vector register of a row would take longer.
-    const int margin =
-        std::min(std::max(layout.halo[axis], axis == 0 ? 16 : 0), layout.cells[axis]);
+    const int margin = std::min(std::max(depth[axis], axis == 0 ? 16 : 0), layout.cells[axis]);
     inner = inner.with_range(axis, margin, std::max(margin, layout.cells[axis] - margin));
   }
-  VelocitySource source{.solids = simulation->solids(), .rim = rim.value().fields()};
   for (int axis = 0; axis < std::ssize(arrays); ++axis) {
     const Fields own = source.rim.slice(axis);
     const Fields& theirs = arrays[axis].in_place();
@@ -118,7 +122,7 @@ VelocitySource Engine::State::borrow(const std::vector<HostArray>& arrays) {
       domain().backend.launch(Combine{.to = own, .first = theirs}, box);
     });
   }
-  simulation->halo().fill(source.rim);
+  simulation->halo().fill(source.rim, {depth});
   return source;
 }
 

@@ -142,8 +142,9 @@ std::optional<int> Decomposition::neighbour(int rank, int axis, int side) const 
 }
 
 Layout make_layout(const Block& block, const Index3& halo) {
-  // Long rows start on a cache line, so that a warp's store fills whole lines.
-  const std::int64_t alignment = block.cells[0] >= 128 ? 32 : 1;
+  // Long rows start on a cache line, so that a warp's store fills whole lines. Others start on a
+  // sector.
+  const std::int64_t alignment = block.cells[0] >= 128 ? 32 : 8;
   const auto aligned = [&](std::int64_t n) { return (n + alignment - 1) / alignment * alignment; };
 
   Layout layout{.cells = block.cells, .halo = halo};

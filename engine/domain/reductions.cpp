@@ -19,9 +19,7 @@ void combine(void* from, void* to, int* count, MPI_Datatype* /*type*/) {
 }  // namespace
 
 Reductions::Reductions(const Domain& domain, std::size_t most_jobs)
-    : domain_(domain),
-      device_(domain.backend, most_jobs * sizeof(Slot)),
-      host_(domain.backend, most_jobs * sizeof(Slot), Memory::staging) {
+    : domain_(domain), slots_(domain.backend, most_jobs * sizeof(Slot), Memory::staging) {
   MPI_Type_contiguous(sizeof(Slot) / sizeof(std::uint64_t), MPI_UINT64_T, &slot_type_);
   MPI_Type_commit(&slot_type_);
   MPI_Op_create(combine, 1, &combine_);
@@ -34,18 +32,19 @@ Reductions::~Reductions() {
 }
 
 void Reductions::start(Job job) {
-  job.launch(device_.data<Slot>() + jobs_.size());
+  job.launch(slots_.data<Slot>() + jobs_.size());
   jobs_.push_back(std::move(job));
 }
 
 void Reductions::finish() {
   while (!jobs_.empty()) {
     std::vector<Job> jobs = std::exchange(jobs_, {});
-    auto* slots = host_.data<Slot>();
-    domain_.backend.download(slots, device_.data(), jobs.size() * sizeof(Slot));
+    auto* slots = slots_.data<Slot>();
+    domain_.backend.finish();
     for (std::size_t n = 0; n < jobs.size(); ++n) slots[n].sums = jobs[n].sums;
     MPI_Allreduce(MPI_IN_PLACE, slots, static_cast<int>(jobs.size()), slot_type_, combine_,
                   domain_.ranks.handle());
+    // A job that runs again takes a slot that has been read.
     for (std::size_t n = 0; n < jobs.size(); ++n) {
       if (!jobs[n].accept(slots[n])) start(std::move(jobs[n]));
     }

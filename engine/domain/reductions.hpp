@@ -37,8 +37,7 @@ class Reductions {
 
  private:
   const Domain& domain_;
-  Buffer device_;
-  Buffer host_;
+  Buffer slots_;
   std::vector<Job> jobs_;
   MPI_Datatype slot_type_ = MPI_DATATYPE_NULL;
   MPI_Op combine_ = MPI_OP_NULL;

@@ -80,12 +80,15 @@ double InputField::velocity_factor(const Deck& deck) {
 }
 
 template <class Real>
-void InputField::read(std::size_t record, const Box& box, const RowUse<Real>& use) const {
-  variable_.fits_float() ? read_as<float>(record, box, use) : read_as<double>(record, box, use);
+void InputField::read(std::size_t record, const Box& box, const RowUse<Real>& use,
+                      const RowPlace<Real>& place) {
+  variable_.fits_float() ? read_as<float>(record, box, use, place)
+                         : read_as<double>(record, box, use, place);
 }
 
 template <class Stored, class Real>
-void InputField::read_as(std::size_t record, const Box& box, const RowUse<Real>& use) const {
+void InputField::read_as(std::size_t record, const Box& box, const RowUse<Real>& use,
+                         const RowPlace<Real>& place) {
   constexpr std::int64_t cells_per_slab = 1 << 19;
   constexpr int shortest_row = 16;
   const VariableShape& shape = shape_.value();
@@ -100,25 +103,38 @@ void InputField::read_as(std::size_t record, const Box& box, const RowUse<Real>&
   const auto layers = static_cast<int>(
       std::min<std::int64_t>((wanted + chunk - 1) / chunk * chunk, box.extent(axis)));
 
-  // One slab is turned into rows while the next is read.
-  Slab<Stored, Real> slabs[] = {{along_, packing_}, {along_, packing_}};
-  std::future<void> emitting;
+  // Slabs are turned into rows while the next is read.
+  auto& buffers = std::get<Buffers<Stored>>(buffers_);
+  std::vector<Slab<Stored, Real>> slabs;
+  slabs.reserve(slabs_in_hand);
+  for (auto& buffer : buffers) slabs.emplace_back(along_, packing_, source_.missing, buffer);
+  std::shared_future<void> done[slabs_in_hand];
+  std::shared_future<void> last;
   at_origin(source_.origin, [&] {
-    for (int from = box.lower[axis], turn = 0; from < box.upper[axis]; from += layers, turn ^= 1) {
+    for (int from = box.lower[axis], number = 0; from < box.upper[axis]; from += layers, ++number) {
       const int to = std::min(from + layers, box.upper[axis]);
+      const int turn = number % slabs_in_hand;
+      if (done[turn].valid()) done[turn].get();
       at_origin(
           fmt::format("{} is damaged in record {} of '{}'", path().string(), record,
                       source_.variable),
           [&] { slabs[turn].read(variable_, shape, record, box.with_range(axis, from, to)); });
-      if (emitting.valid()) emitting.get();
-      emitting = std::async(to < box.upper[axis] ? std::launch::async : std::launch::deferred,
-                            [&, turn] { slabs[turn].emit(use, source_.missing); });
+      auto emit = [&, turn, before = last]() mutable {
+        if (place) slabs[turn].make_rows(place);
+        if (before.valid()) std::exchange(before, {}).get();
+        slabs[turn].hand_over(use, place);
+      };
+      last = done[turn] = std::async(
+          to < box.upper[axis] ? std::launch::async : std::launch::deferred, std::move(emit));
     }
-    emitting.get();
+    last.get();
   });
+  if (layers > 2 * wanted) buffers = {};
 }
 
-template void InputField::read(std::size_t, const Box&, const RowUse<float>&) const;
-template void InputField::read(std::size_t, const Box&, const RowUse<double>&) const;
+template void InputField::read(std::size_t, const Box&, const RowUse<float>&,
+                               const RowPlace<float>&);
+template void InputField::read(std::size_t, const Box&, const RowUse<double>&,
+                               const RowPlace<double>&);
 
 }  // namespace footpoint

@@ -11,8 +11,9 @@ namespace footpoint {
 template <class Stored, class Real>
 class Slab {
  public:
-  Slab(const std::array<Alignment, 3>& along, const Packed& packing)
-      : along_(along), packing_(packing) {}
+  Slab(const std::array<Alignment, 3>& along, const Packed& packing, std::optional<double> stand_in,
+       std::vector<Stored>& values)
+      : along_(along), packing_(packing), stand_in_(stand_in), values_(values) {}
 
   void read(const NetcdfVariable& variable, const VariableShape& shape, std::size_t record,
             const Box& box) {
@@ -23,6 +24,7 @@ class Slab {
     std::vector<std::size_t> count(start.size(), 1);
     if (const int n = shape.dimension_of[VariableShape::record]; n >= 0) start[n] = record;
     stride_ = strides(shape, held_);
+    for (auto& row : rows_) row.resize(std::max(held_[0], box_.extent(0)));
     values_.resize(std::max<std::size_t>(values_.size(), Box{{}, held_}.count()));
 
     // There are several runs along an axis only where it wraps.
@@ -50,26 +52,38 @@ class Slab {
     }
   }
 
-  void emit(const RowUse<Real>& use, std::optional<double> stand_in) {
-    for (auto& row : rows_) row.resize(std::max(held_[0], box_.extent(0)));
-    const std::span row(rows_[0].data(), box_.extent(0));
-    for (int k = 0; k < box_.extent(2); ++k) {
-      for (int j = 0; j < box_.extent(1); ++j) {
-        const auto in_layer = [&](int layer, Real* result) {
-          mix_rows(1, taps_[1][j], result, rows_[2].data(),
-                   [&](int line, Real* to) { make_row(line, layer, to); });
-        };
-        mix_rows(2, taps_[2][k], row.data(), rows_[1].data(), in_layer);
-        if (stand_in)
-          std::replace_if(
-              row.begin(), row.end(), [](Real value) { return std::isnan(value); },
-              static_cast<Real>(*stand_in));
-        use(shifted(box_.lower, {0, j, k}), row);
-      }
-    }
+  void make_rows(const RowPlace<Real>& place) {
+    for_each_row([&](const Index3& first) { finish_row(first, place(first)); });
+  }
+
+  /// With a `place`, the rows are there already.
+  void hand_over(const RowUse<Real>& use, const RowPlace<Real>& place) {
+    for_each_row([&](const Index3& first) {
+      if (!place) finish_row(first, rows_[0].data());
+      use(first, std::span(place ? place(first) : rows_[0].data(), box_.extent(0)));
+    });
   }
 
  private:
+  template <class Use>
+  void for_each_row(const Use& use) const {
+    for (int k = box_.lower[2]; k < box_.upper[2]; ++k) {
+      for (int j = box_.lower[1]; j < box_.upper[1]; ++j) use(Index3{box_.lower[0], j, k});
+    }
+  }
+
+  void finish_row(const Index3& first, Real* row) {
+    const auto in_layer = [&](int layer, Real* result) {
+      mix_rows(1, taps_[1][first[1] - box_.lower[1]], result, rows_[2].data(),
+               [&](int line, Real* to) { make_row(line, layer, to); });
+    };
+    mix_rows(2, taps_[2][first[2] - box_.lower[2]], row, rows_[1].data(), in_layer);
+    if (stand_in_)
+      std::replace_if(
+          row, row + box_.extent(0), [](Real value) { return std::isnan(value); },
+          static_cast<Real>(*stand_in_));
+  }
+
   struct Run {
     int start;
     int count;
@@ -106,7 +120,7 @@ class Slab {
       return static_cast<int>(std::lower_bound(needed.begin(), needed.end(), index) -
                               needed.begin());
     };
-    if (axis == 0) rows_are_as_held_ = true;
+    if (axis == 0) rows_are_as_held_ = held_[0] == box_.extent(0);
     for (int n = 0; n < std::ssize(taps); ++n) {
       taps[n].own = held_at(taps[n].own);
       if (taps[n].other != Tap::wall) taps[n].other = held_at(taps[n].other);
@@ -162,12 +176,13 @@ class Slab {
 
   const std::array<Alignment, 3>& along_;
   Packed packing_;
+  std::optional<double> stand_in_;  ///< for missing values
+  std::vector<Stored>& values_;
   Box box_;
   std::array<std::vector<Tap>, 3> taps_;
   Index3 held_;
   Vec3<std::int64_t> stride_;
   bool rows_are_as_held_ = false;
-  std::vector<Stored> values_;
   std::array<std::vector<Real>, 4> rows_;
 };
 

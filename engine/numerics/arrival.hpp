@@ -50,21 +50,27 @@ template <int Dimensions, int Points, bool Corrected, class Real, class Read>
 FOOTPOINT_INLINE Arrival<Real> arrive(const Vec3<Real>& fraction, const Read& read,
                                       const Range* range) {
   const Real unlimited = Stencil<Dimensions, Points, Real>(fraction).interpolate(read);
-  Real value = unlimited;
-  if constexpr (Points > 2) {
-    if (range != nullptr) value = limited<Dimensions>(value, read, range);
-  }
   if constexpr (!Corrected) {
-    return {value};
-  } else {
-    // The distance to the linear estimate measures the error. A peak has no room, so it is spared.
-    const auto [low, high] = corners_of<Dimensions, Real>(read);
-    Real slack = greater(Real{0}, lesser(value - low, high - value));
     if constexpr (Points > 2) {
-      const Real linear = Stencil<Dimensions, 2, Real>(fraction).interpolate(read);
-      slack = clamped(unlimited - linear, -slack, slack);
+      if (range != nullptr)
+        return {limited<Dimensions>(unlimited, corners_of<Dimensions, Real>(read), read, range)};
     }
-    return {value, slack, unlimited - value};
+    return {unlimited};
+  } else {
+    const Corners<Real> corners = corners_of<Dimensions, Real>(read);
+    const auto room_at = [&](Real value) {
+      return greater(Real{0}, lesser(value - corners.low, corners.high - value));
+    };
+    if constexpr (Points == 2) {
+      return {unlimited, room_at(unlimited)};
+    } else {
+      // The distance to the linear estimate measures the error. A peak has no room, so it is
+      // spared.
+      const Real error = unlimited - Stencil<Dimensions, 2, Real>(fraction).interpolate(read);
+      const Real value =
+          range != nullptr ? limited<Dimensions>(unlimited, corners, read, range) : unlimited;
+      return {value, clamped(error, -room_at(value), room_at(value)), unlimited - value};
+    }
   }
 }
 

@@ -10,7 +10,7 @@ enum class Reads : std::uint8_t { other_fields, its_target };
 /// A column is read whole before any of it is stored, so that its loads are in flight together.
 template <class K, Reads reads = Reads::other_fields>
 struct Assignment {
-  static constexpr Packs packs{.repeatable = reads == Reads::other_fields};
+  static constexpr Packs packs{.repeatable = reads == Reads::other_fields, .streams = true};
   static constexpr int column_axis = 1;
 
   template <int Length, class Device>

@@ -23,8 +23,7 @@ FOOTPOINT_INLINE SplitOffset<Real> split(const Vec3<Real>& offset) {
   return result;
 }
 
-/// Lagrange interpolation at t in [0, 1] through the nodes 1 - Points/2 ... Points/2, written
-/// q(t) = q₀ + Σ wₙ (qₙ - q₀) so that a constant stays exactly constant.
+/// The weights of Lagrange interpolation at t in [0, 1], for the nodes 1 - Points/2 ... Points/2.
 template <int Points, class Real>
 class LagrangeWeights {
  public:
@@ -34,49 +33,49 @@ class LagrangeWeights {
 
   FOOTPOINT_INLINE explicit LagrangeWeights(Real t) {
     // w₁ comes from Σ n wₙ = t. Its own product rounds near 1, which would bias a slow drift.
-    Real moment = 0;
+    Real next = t;
+    Real own = 1 - t;
     FOOTPOINT_UNROLL
     for (int node = first_node; node <= Points / 2; ++node) {
       if (node == 0 || node == 1) continue;
-      weight_[node - first_node] = basis(node, t);
-      moment = multiply_add(static_cast<Real>(node), weight_[node - first_node], moment);
+      const Real weight = weight_[node - first_node] = outer_basis(node, t);
+      next = multiply_add(static_cast<Real>(-node), weight, next);
+      own = multiply_add(static_cast<Real>(node - 1), weight, own);
     }
-    weight_[1 - first_node] = Points == 2 ? t : t - moment;
+    weight_[-first_node] = own;
+    weight_[1 - first_node] = next;
   }
 
-  /// `values[n]` belongs to node `first_node + n`.
-  FOOTPOINT_INLINE Real apply(const Real (&values)[Points]) const {
-    const Real base = values[-first_node];
-    if constexpr (Points == 2) {
-      return multiply_add(weight_[1], values[1] - base, base);
-    } else {
-      Real change = weight_[0] * (values[0] - base);
-      FOOTPOINT_UNROLL
-      for (int n = 1; n < Points; ++n) {
-        if (n != -first_node) change = multiply_add(weight_[n], values[n] - base, change);
-      }
-      return base + change;
-    }
-  }
+  FOOTPOINT_INLINE Real operator[](int node) const { return weight_[node - first_node]; }
 
  private:
-  FOOTPOINT_INLINE static Real basis(int node, Real t) {
-    Real numerator = 1;
-    int denominator = 1;
+  FOOTPOINT_INLINE static Real outer_basis(int node, Real t) {
+    const int mirror = 1 - node;
+    Real product = t * (1 - t);
+    int denominator = -node * (node - 1) * (node - mirror);
     FOOTPOINT_UNROLL
-    for (int other = first_node; other <= Points / 2; ++other) {
-      if (other == node) continue;
-      numerator *= t - static_cast<Real>(other);
-      denominator *= node - other;
+    for (int other = 2; other <= Points / 2; ++other) {
+      if (other == node || other == mirror) continue;
+      product *= static_cast<Real>(other * (other - 1)) + t * (1 - t);
+      denominator *= (other - node) * (node - 1 + other);
     }
-    return numerator * (Real{1} / static_cast<Real>(denominator));
+    const Number<Real> scale = Number<Real>{1} / static_cast<Number<Real>>(denominator);
+    return product * multiply_add(t, Real{scale}, Real{static_cast<Number<Real>>(-mirror) * scale});
   }
 
   Real weight_[Points]{};
 };
 
+/// A value less that at the origin of its row, or failing that of its layer or of the stencil.
+template <class Read>
+FOOTPOINT_INLINE auto rise_to(const Read& read, const Index3& shift) {
+  const int axis = shift[0] != 0 ? 0 : shift[1] != 0 ? 1 : 2;
+  return read(shift) - read(with_index(shift, axis, 0));
+}
+
 /// The tensor product of Lagrange weights. `read(shift)` gives the value `shift` cells from the
-/// lower corner of the cell that holds the point.
+/// lower corner of the cell that holds the point. Only differences are weighted, so a constant
+/// stays exactly constant.
 template <int Dimensions, int Points, class Real>
 class Stencil {
  public:
@@ -89,25 +88,39 @@ class Stencil {
 
   template <class Read>
   FOOTPOINT_INLINE Real interpolate(const Read& read) const {
-    return along<Dimensions - 1>(read, {});
+    if constexpr (Points == 2) {
+      return blend<Dimensions - 1>(read, {});
+    } else {
+      return read(Index3{}) + change<Dimensions - 1>(read, {}, 0);
+    }
   }
 
  private:
   using Weights = LagrangeWeights<Points, Real>;
 
   template <int Axis, class Read>
-  FOOTPOINT_INLINE Real along(const Read& read, Index3 shift) const {
-    Real values[Points];
-    FOOTPOINT_UNROLL
-    for (int n = 0; n < Points; ++n) {
-      shift[Axis] = Weights::first_node + n;
-      if constexpr (Axis == 0) {
-        values[n] = read(shift);
-      } else {
-        values[n] = along<Axis - 1>(read, shift);
-      }
+  FOOTPOINT_INLINE Real blend(const Read& read, const Index3& shift) const {
+    if constexpr (Axis < 0) {
+      return read(shift);
+    } else {
+      const Real low = blend<Axis - 1>(read, shift);
+      const Real high = blend<Axis - 1>(read, with_index(shift, Axis, 1));
+      return multiply_add(weights_[Axis][1], high - low, low);
     }
-    return weights_[Axis].apply(values);
+  }
+
+  /// `sum`, plus the interpolant along the axes up to `Axis`, less the value at `origin`.
+  template <int Axis, class Read>
+  FOOTPOINT_INLINE Real change(const Read& read, const Index3& origin, Real sum) const {
+    FOOTPOINT_UNROLL
+    for (int node = Weights::first_node; node <= Points / 2; ++node) {
+      if (Axis == 0 && node == 0) continue;
+      const Index3 shift = with_index(origin, Axis, node);
+      Real rise = node == 0 ? Real{0} : Real{rise_to(read, shift)};
+      if constexpr (Axis > 0) rise = change<Axis - 1>(read, shift, rise);
+      sum = multiply_add(weights_[Axis][node], rise, sum);
+    }
+    return sum;
   }
 
   Weights weights_[Dimensions];
@@ -120,48 +133,14 @@ struct MemoryReader {
   int row;
   int plane;
 
-  FOOTPOINT_INLINE Real operator()(const Index3& shift) const {
-    return load<Real>(corner + (shift[2] * plane + shift[1] * row) + shift[0]);
-  }
-};
-
-/// A stencil's values, held in registers. In smooth flow the next cell along the last axis has the
-/// same stencil moved on by one layer, so only that layer is read.
-template <int Dimensions, int Points, class Real>
-class Window {
- public:
-  template <class Read>
-  FOOTPOINT_INLINE void load(const Read& read, bool moved_by_one_layer) {
-    FOOTPOINT_UNROLL
-    for (int layer = 0; layer < Points - 1; ++layer) {
-      FOOTPOINT_UNROLL
-      for (int n = 0; n < layer_size; ++n) values_[layer][n] = values_[layer + 1][n];
-    }
-    load_layer(read, Points - 1);
-    if (moved_by_one_layer) return;
-    FOOTPOINT_UNROLL
-    for (int layer = 0; layer < Points - 1; ++layer) load_layer(read, layer);
+  FOOTPOINT_INLINE MemoryReader moved(const Index3& shift) const {
+    return {corner + (shift[2] * plane + shift[1] * row + shift[0]), row, plane};
   }
 
   FOOTPOINT_INLINE Real operator()(const Index3& shift) const {
-    const int row = Dimensions == 3 ? shift[1] - first_node : 0;
-    return values_[shift[Dimensions - 1] - first_node][row * Points + shift[0] - first_node];
+    return load<Real>(corner + std::ptrdiff_t{shift[2]} * plane + std::ptrdiff_t{shift[1]} * row +
+                      shift[0]);
   }
-
- private:
-  static constexpr int first_node = 1 - Points / 2;
-  static constexpr int layer_size = Dimensions == 3 ? Points * Points : Points;
-
-  template <class Read>
-  FOOTPOINT_INLINE void load_layer(const Read& read, int layer) {
-    FOOTPOINT_UNROLL
-    for (int n = 0; n < layer_size; ++n) {
-      const Index3 across{first_node + n % Points, first_node + n / Points, 0};
-      values_[layer][n] = read(with_index(across, Dimensions - 1, first_node + layer));
-    }
-  }
-
-  Real values_[Points][layer_size]{};
 };
 
 }  // namespace footpoint

@@ -42,7 +42,8 @@ concept ColumnKernel = requires {
   K::column_axis;
 };
 
-/// Called as `kernel(device, cell, tally)`. The total is left in device memory, at `result`.
+/// Called as `kernel(device, cell, tally)`. It is launched in the main lane, and its
+/// total is in staging memory, at `result`, once that has finished.
 template <class K>
 concept ReductionKernel = requires {
   typename K::Result;
@@ -51,6 +52,9 @@ concept ReductionKernel = requires {
 /// May also be called with a Device whose Real is a pack, through `pack` if it has that.
 template <class K>
 concept PackKernel = K::packs.taken;
+
+template <class K>
+concept StreamKernel = K::packs.streams;
 
 /// Runs a kernel of any kind on one cell, or on one pack of them.
 template <class Device, class K, class... Total>

@@ -69,8 +69,9 @@ FOOTPOINT_INLINE Corners<Real> corners_of(const Read& read) {
 /// Keeps an interpolated value within the corners of its cell, except at a smooth peak or trough,
 /// and there within the tracer's range.
 template <int Dimensions, class Real, class Read>
-FOOTPOINT_INLINE Real limited(Real value, const Read& read, const Range* range) {
-  const auto [low, high] = corners_of<Dimensions, Real>(read);
+FOOTPOINT_INLINE Real limited(Real value, const Corners<Real>& around, const Read& read,
+                              const Range* range) {
+  const auto [low, high] = around;
   const auto outside = (value < low) | (value > high);
   if (!any(outside)) return value;
 
@@ -81,6 +82,7 @@ FOOTPOINT_INLINE Real limited(Real value, const Read& read, const Range* range) 
   const auto has_room = outside & (corners < physical);
   Real most = corners;
   if (any(has_room)) {
+    forget_loads();
     most = select(
         has_room,
         lesser(sign * value, lesser(physical, highest_smooth_value<Dimensions>(read, sign))), most);

@@ -2,9 +2,9 @@
 
 #include "numerics/box.hpp"
 
-// A kernel's value is a number, or a backend's pack of the numbers of consecutive cells along x.
-// These are the operations that need a name to work on both. A pack overloads them, and must give
-// in each of its lanes the bits that the number would.
+// A kernel's value is a number, or a backend's pack of the numbers of some cells along x, `spacing`
+// apart. These are the operations that need a name to work on both. A pack overloads them, and must
+// give in each of its lanes the bits that the number would.
 
 namespace footpoint {
 
@@ -77,7 +77,7 @@ template <class Value, class Of>
 FOOTPOINT_INLINE Value of_each_cell(const Index3& first, const Of& of) {
   if constexpr (Pack<Value>) {
     return Value::generate([&](int lane) {
-      return of(Index3{first[0] + lane, first[1], first[2]});
+      return of(Index3{first[0] + lane * Value::spacing, first[1], first[2]});
     });
   } else {
     return of(first);
@@ -115,6 +115,7 @@ struct Packs {
   bool wide = false;        ///< it works in double, so fewer cells fill a register
   bool repeatable = false;  ///< a cell may be taken twice
   bool taken = true;
+  bool streams = false;  ///< it is light work on fields alone, so packs pay on a GPU too
 };
 
 }  // namespace footpoint

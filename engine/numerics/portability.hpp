@@ -81,6 +81,13 @@ FOOTPOINT_INLINE void recompute_from([[maybe_unused]] T& value) {
 #endif
 }
 
+/// Makes the GPU compiler load values again, where keeping them for a rare branch costs registers.
+FOOTPOINT_INLINE void forget_loads() {
+#ifdef __CUDA_ARCH__
+  asm volatile("" ::: "memory");
+#endif
+}
+
 /// std::bit_cast for device code.
 template <class To, class From>
 FOOTPOINT_INLINE To bits_as(From value) {

@@ -46,7 +46,7 @@ struct Sampler {
   FOOTPOINT_INLINE Vec3<Real> velocity_near(Index3 cell, Vec3<Real> offset) const {
     FOOTPOINT_UNROLL
     for (int axis = 0; axis < Dimensions; ++axis) {
-      if (axis == refinement.stagger) offset[axis] += Real{-0.5};
+      offset[axis] += axis == refinement.stagger ? -0.5F : 0.0F;
     }
     if (refinement.any()) {
       const Index3 parent = refinement.parent(cell);

@@ -31,7 +31,7 @@ struct Tally {
   FOOTPOINT_INLINE void note_magnitude(Wide size) { note(0, size); }
   double magnitude() const { return bits_as<double>(maximum[0]); }
 
-  Tally<Sums, Maxima> in_lane(int lane) const {
+  FOOTPOINT_INLINE Tally<Sums, Maxima> in_lane(int lane) const {
     Tally<Sums, Maxima> part;
     for (int n = 0; n < Sums; ++n) part.sum[n] = sum[n][lane];
     for (int n = 0; n < Maxima; ++n) part.maximum[n] = maximum[n][lane];

@@ -58,12 +58,12 @@ void DeviceRecords::start_reading(std::size_t component, int record) {
   staging.record = record;
   if (record == none) return;
   staging.values.visit([&]<class Real>(std::span<Real> values) {
-    const auto copy = [values, this](const Index3& first, std::span<Real> row) {
+    const auto place = [values, this](const Index3& first) {
       const std::int64_t shift =
           domain_.layout.position(domain_.block.first) - domain_.layout.origin;
-      std::copy(row.begin(), row.end(), &values[domain_.layout.position(first) - shift]);
+      return &values[domain_.layout.position(first) - shift];
     };
-    reader_.start<Real>(reader_.axes()[component], record, copy);
+    reader_.start<Real>(reader_.axes()[component], record, {}, place);
   });
 }
 

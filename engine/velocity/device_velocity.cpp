@@ -75,11 +75,14 @@ void DeviceVelocity::update(const Request& request, FaultSink faults) {
   kernel.dither = Dither::for_write(write, steady);
   faults.block = domain_.block;
   kernel.faults = faults;
-  if (kernel.rim.data == nullptr) return domain_.backend.launch(kernel, domain_.layout.padded());
-  domain_.backend.launch(kernel, domain_.layout.interior());
+  Box stored = domain_.layout.padded();
+  for (int axis = 0; kernel.rim.data != nullptr && axis < 3; ++axis) {
+    if (!kernel.fold.along[axis]) stored = stored.with_range(axis, 0, domain_.layout.cells[axis]);
+  }
+  domain_.backend.launch(kernel, stored);
   for (int axis = 0; axis < kernel.rim.count; ++axis) kernel.stored[axis] = kernel.rim.slice(axis);
   domain_.layout.padded().for_each_around(
-      domain_.layout.interior(), [&](const Box& box) { domain_.backend.launch(kernel, box); });
+      stored, [&](const Box& box) { domain_.backend.launch(kernel, box); });
 }
 
 void DeviceVelocity::measure(const Vec3<double>& bound, bool steady) {

@@ -34,26 +34,30 @@ RecordReader::~RecordReader() {
 }
 
 template <class Real>
-void RecordReader::start(int axis, int record, RowUse<Real> use) {
-  components_[axis].job = queue_io([this, axis, record, use = std::move(use)] {
-    const FileVariable& source = deck_.velocity[axis].stored.value();
-    const Record& stored = source.records.at(record);
-    Component& component = components_[axis];
-    component.record = record;
-    component.peak = {.cell = box_.lower};
-    component.has_data = false;
-    component.new_hole.reset();
-    if (!component.field || component.field->path() != stored.file)
-      component.field.emplace(deck_, source, stored.file);
-    component.field->read<Real>(stored.index, box_, [&](const Index3& first, std::span<Real> row) {
-      examine(axis, first, row);
-      if (use) use(first, row);
-    });
-  });
+void RecordReader::start(int axis, int record, RowUse<Real> use, RowPlace<Real> place) {
+  components_[axis].job =
+      queue_io([this, axis, record, use = std::move(use), place = std::move(place)] {
+        const FileVariable& source = deck_.velocity[axis].stored.value();
+        const Record& stored = source.records.at(record);
+        Component& component = components_[axis];
+        component.record = record;
+        component.peak = {.cell = box_.lower};
+        component.has_data = false;
+        component.new_hole.reset();
+        if (!component.field || component.field->path() != stored.file)
+          component.field.emplace(deck_, source, stored.file);
+        component.field->read<Real>(
+            stored.index, box_,
+            [&](const Index3& first, std::span<Real> row) {
+              examine(axis, first, row);
+              if (use) use(first, row);
+            },
+            place);
+      });
 }
 
-template void RecordReader::start(int, int, RowUse<float>);
-template void RecordReader::start(int, int, RowUse<double>);
+template void RecordReader::start(int, int, RowUse<float>, RowPlace<float>);
+template void RecordReader::start(int, int, RowUse<double>, RowPlace<double>);
 
 template <class Real>
 void RecordReader::examine(int axis, Index3 cell, std::span<Real> row) {

@@ -25,9 +25,9 @@ class RecordReader {
   /// The components that are in files.
   const std::vector<int>& axes() const { return axes_; }
 
-  /// Starts a read, whose rows go to `use` with 0 for missing values.
+  /// Starts a read, whose rows go to `use` or `place` with 0 for missing values.
   template <class Real>
-  void start(int axis, int record, RowUse<Real> use);
+  void start(int axis, int record, RowUse<Real> use, RowPlace<Real> place = {});
   bool is_done(int axis) const { return is_ready(components_[axis].job); }
   /// Collective. Waits for the read, and throws on every rank if it failed on any.
   Peak finish(int axis);

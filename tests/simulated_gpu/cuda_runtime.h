@@ -8,6 +8,7 @@
 #include <map>
 #include <tuple>
 
+#include "simulated_gpu/fibres.hpp"
 #include "simulated_gpu/memory.hpp"
 #include "simulated_gpu/queue.hpp"
 #include "simulated_gpu/texels.hpp"
@@ -17,11 +18,13 @@
 #define __device__
 #define __global__
 #define __grid_constant__
+#define __shared__
 #define __launch_bounds__(...)
 
 enum cudaError_t { cudaSuccess, cudaErrorInvalidConfiguration, cudaErrorIllegalAddress };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
 enum { cudaStreamNonBlocking, cudaEventDisableTiming, cudaArraySurfaceLoadStore };
+enum { cudaFuncAttributeMaxDynamicSharedMemorySize, cudaDevAttrMaxSharedMemoryPerMultiprocessor };
 enum { cudaResourceTypeArray, cudaAddressModeClamp };
 enum { cudaReadModeElementType, cudaReadModeNormalizedFloat };
 enum { cudaFilterModePoint, cudaFilterModeLinear };
@@ -36,7 +39,7 @@ struct short4 {
 struct int2 {
   int x, y;
 };
-struct float4 {
+struct alignas(16) float4 {
   float x, y, z, w;
 };
 struct cudaChannelFormatDesc {};
@@ -87,6 +90,9 @@ inline cudaError_t cudaGetDeviceCount(int* count) {
 inline cudaError_t cudaSetDevice(int) { return cudaSuccess; }
 inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp* found, int) {
   return succeed([&] { *found = {"a simulated GPU", 9, 0}; });
+}
+inline cudaError_t cudaDeviceGetAttribute(int* value, int, int) {
+  return succeed([&] { *value = 228 << 10; });
 }
 inline cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
   return succeed([&] { *free = *total = std::size_t{8} << 30; });
@@ -211,6 +217,18 @@ T __shfl_down_sync(unsigned, T value, int distance) {
              : value;
 }
 
+namespace footpoint::cuda {
+inline float4 block_memory[5000];
+}
+inline void __syncthreads() { simulated_gpu::Fibres::wait(); }
+
+template <class Entry>
+cudaError_t cudaFuncSetAttribute(Entry, int, int bytes) {
+  return bytes <= static_cast<int>(sizeof(footpoint::cuda::block_memory))
+             ? cudaSuccess
+             : cudaErrorInvalidConfiguration;
+}
+
 inline int __double2int_rn(double value) { return static_cast<int>(std::lrint(value)); }
 
 template <class T>
@@ -226,7 +244,8 @@ void atomicMax(T* address, std::type_identity_t<T> value) {
   *address = std::max(*address, value);
 }
 
-inline cudaError_t run_threads(dim3 grid, dim3 block, cudaStream_t stream,
+/// Only a kernel with shared memory may have barriers.
+inline cudaError_t run_threads(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream,
                                std::function<void()> thread) {
   const unsigned threads = block.x * block.y * block.z;
   const std::size_t blocks = std::size_t{grid.x} * grid.y * grid.z;
@@ -237,13 +256,18 @@ inline cudaError_t run_threads(dim3 grid, dim3 block, cudaStream_t stream,
     const auto place = [](std::size_t n, dim3 size) {
       return dim3(n % size.x, n / size.x % size.y, n / size.x / size.y);
     };
+    const auto select = [&](unsigned number) {
+      threadIdx = place(number, block);
+      shuffles = 0;
+    };
     gridDim = grid;
     blockDim = block;
     for (std::size_t n = 0; n < blocks; ++n) {
       blockIdx = place(n, grid);
-      for (unsigned left = threads; left > 0; --left) {
-        threadIdx = place(left - 1, block);
-        shuffles = 0;
+      std::memset(footpoint::cuda::block_memory, 0xFF, shared_bytes);
+      if (shared_bytes > 0) simulated_gpu::Fibres::run(threads, select, thread);
+      for (unsigned left = threads; shared_bytes == 0 && left > 0; --left) {
+        select(left - 1);
         thread();
       }
     }
@@ -253,12 +277,13 @@ inline cudaError_t run_threads(dim3 grid, dim3 block, cudaStream_t stream,
 
 template <class... Arguments>
 cudaError_t cudaLaunchKernel(void (*entry)(Arguments...), dim3 grid, dim3 block, void** addresses,
-                             std::size_t, cudaStream_t stream) {
+                             std::size_t shared_bytes, cudaStream_t stream) {
   static_assert((sizeof(Arguments) + ...) <= 4096);
   const auto next = [&] { return *addresses++; };
   std::tuple<Arguments...> copies{*static_cast<Arguments*>(next())...};
   if (simulated_gpu::holds_host_address(std::get<1>(copies))) return cudaErrorIllegalAddress;
-  return run_threads(grid, block, stream, [entry, copies] { std::apply(entry, copies); });
+  return run_threads(grid, block, shared_bytes, stream,
+                     [entry, copies] { std::apply(entry, copies); });
 }
 
 // NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)

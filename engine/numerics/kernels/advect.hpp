@@ -4,6 +4,7 @@
 #include "numerics/dispatch.hpp"
 #include "numerics/fault.hpp"
 #include "numerics/trajectory.hpp"
+#include "numerics/window.hpp"
 
 namespace footpoint {
 
@@ -38,54 +39,94 @@ struct Advect {
 };
 
 /// `simple` is one tracer and rk2. Knowing that frees registers for the commonest case.
-enum AdvectKind : std::uint8_t { simple, general, resampled };
+/// `staggered` is one component of a flow, with no limiter or correction.
+enum AdvectKind : std::uint8_t { simple, general, refined, staggered };
 
 template <int Dimensions, int Points, bool Corrected, int Kind>
 struct AdvectWith : Advect {
   static constexpr int column_axis = Dimensions - 1;
   static constexpr int points = Points;
+  static constexpr int kind = Kind;
   static constexpr bool lean = Kind == simple && !Corrected;
 
   template <int Length, class Device>
   FOOTPOINT_INLINE void column(const Device& device, const Index3& first, int count) const {
     using Real = typename Device::Real;
-    int corner[Length];
-    Vec3<Real> fraction[Length];
-    depart(device, first, count, corner, fraction);
+    Vec3<Real> offset[Length];
+    depart(device, first, count, offset);
 
-    // Linear stores a column at once, so that no store holds up the loads that follow it.
-    constexpr int batch = Points == 2 ? Length : 1;  // NOLINT(bugprone-branch-clone)
-    for (int tracer = 0; tracer < (Kind == simple ? 1 : from.count); ++tracer) {
-      const Real* source = from.at<Real>(first, tracer);
-      Window<Dimensions, Points, Real> window;
+    for (int tracer = 0; tracer < tracers(); ++tracer)
+      arrive_column<Length, (Length > 1)>(device, first, count, tracer, offset,
+                                          reader_at<Real>(first, tracer));
+  }
+
+  FOOTPOINT_INLINE int tracers() const {
+    return Kind == simple || Kind == staggered ? 1 : from.count;
+  }
+
+  template <class Real>
+  FOOTPOINT_INLINE MemoryReader<Real> reader_at(const Index3& cell, int tracer) const {
+    return {from.at<Real>(cell, tracer), from.layout.row, from.layout.plane};
+  }
+
+  /// What follows `depart` for one tracer of a column. `around` reads it from `first`, wherever the
+  /// backend holds it. Cells are unrolled in groups, as the whole column may not fit the
+  /// instruction cache.
+  template <int Group, bool Windowed, int Length, class Device, class Real>
+  FOOTPOINT_INLINE void arrive_column(const Device& device, const Index3& first, int count,
+                                      int tracer, Vec3<Real> (&offset)[Length],
+                                      const MemoryReader<Real>& around) const {
+    // Linear stores a group at once, so that no store holds up the loads that follow it.
+    constexpr int batch = Points == 2 ? Group : 1;  // NOLINT(bugprone-branch-clone)
+    const Range* range = Kind == staggered ? nullptr : limits(tracer);
+    Targets<Real> targets = targets_of<Real>(first, tracer);
+    int first_fault = Length;
+    Window<Dimensions, Points, Real> window;
+    FOOTPOINT_NO_UNROLL
+    for (int start = 0; start < Length; start += Group) {
       Arrival<Real> result[batch];
-      int first_fault = Length;
       FOOTPOINT_UNROLL
-      for (int n = 0; n < Length; ++n) {
-        recompute_from(corner[n]);
-        for (Real& part : fraction[n].along) recompute_from(part);
-        window.load(MemoryReader<Real>{source + corner[n], from.layout.row, from.layout.plane},
-                    n > 0 && corner[n] == corner[greater(n - 1, 0)] + stride());
-        result[n % batch] =
-            arrive<Dimensions, Points, Corrected>(fraction[n], window, limits(tracer));
-        if (!is_finite(result[n % batch].value)) first_fault = lesser(first_fault, n);
-        if ((n + 1) % batch == 0) store(first, tracer, n + 1 - batch, count, result);
+      for (int n = 0; n < Group; ++n) {
+        for (Real& part : offset[n].along) recompute_from(part);
+        const auto foot = split<Dimensions>(offset[n]);
+        const auto read =
+            around.moved(stepped(foot.whole, column_axis, lesser(start + n, count - 1)));
+        if constexpr (Windowed) {
+          window.move_to(read, start + n == 0);
+          result[n % batch] = arrive<Dimensions, Points, Corrected>(foot.fraction, window, range);
+        } else {
+          result[n % batch] = arrive<Dimensions, Points, Corrected>(foot.fraction, read, range);
+        }
+        if (!is_finite(result[n % batch].value)) first_fault = lesser(first_fault, start + n);
+        if ((n + 1) % batch == 0) store(targets, first[0], count - (start + n + 1 - batch), result);
       }
-      if (first_fault < Length) {
-        faults.report(device, FaultSink::tracer_not_finite + from.first + tracer,
-                      with_index(first, column_axis, first[column_axis] + first_fault));
-      }
+      rotate<Group>(offset);
     }
+    if (first_fault < Length) {
+      faults.report(device, FaultSink::tracer_not_finite + from.first + tracer,
+                    stepped(first, column_axis, first_fault));
+    }
+  }
+
+  /// Registers cannot be indexed, so the next group's values move to the front.
+  template <int Group, int Length, class Value>
+  FOOTPOINT_INLINE static void rotate(Value (&values)[Length]) {
+    static_assert(Length % Group == 0);
+    Value turned[Length];
+    FOOTPOINT_UNROLL
+    for (int n = 0; n < Length; ++n) turned[n] = values[(n + Group) % Length];
+    FOOTPOINT_UNROLL
+    for (int n = 0; n < Length; ++n) values[n] = turned[n];
   }
 
   /// What follows `depart` for a pack. Returns false if its cells must be taken singly.
   template <class Real>
   FOOTPOINT_INLINE bool arrive_at(const Index3& first, const Like<Real, int>& corner,
                                   const Vec3<Real>& fraction) const {
-    for (int tracer = 0; tracer < (Kind == simple ? 1 : from.count); ++tracer) {
+    for (int tracer = 0; tracer < tracers(); ++tracer) {
       const auto result = at_distance(corner, [&](int distance) {
-        const MemoryReader<Real> read{from.at<Real>(first, tracer) + distance, from.layout.row,
-                                      from.layout.plane};
+        MemoryReader<Real> read = reader_at<Real>(first, tracer);
+        read.corner += distance;
         return arrive<Dimensions, Points, Corrected>(fraction, read, limits(tracer));
       });
       if (!all(is_finite(result.value))) return false;
@@ -103,56 +144,73 @@ struct AdvectWith : Advect {
     return true;
   }
 
-  template <int Length, class Device, class Whole, class Real>
+  template <int Length, class Device, class Real>
   FOOTPOINT_INLINE void depart(const Device& device, const Index3& first, int count,
-                               Whole (&corner)[Length], Vec3<Real> (&fraction)[Length]) const {
+                               Vec3<Real> (&offset)[Length]) const {
     const auto depart_in = [&](const auto& velocity) {
       if (Kind == simple || scheme.stages == 2) {
-        depart_by<2>(velocity, first, count, corner, fraction);
+        depart_by<2>(velocity, first, count, offset);
       } else {
-        depart_by<4>(velocity, first, count, corner, fraction);
+        depart_by<4>(velocity, first, count, offset);
       }
     };
-    if constexpr (Kind == resampled) {
+    if constexpr (Kind == refined) {
       depart_in(Sampler<Device>{device, motion.refinement});
+    } else if constexpr (Kind == staggered) {
+      // The compiler then sees that the sampler has no branch to take.
+      depart_in(Sampler<Device>{device, {.stagger = greater(0, motion.refinement.stagger)}});
     } else {
       depart_in(device);
     }
   }
 
   /// Cells past the end repeat the last one. With no branch, all fetches are in flight together.
-  template <int Stages, int Length, class Device, class Whole, class Real>
+  template <int Stages, int Length, class Device, class Real>
   FOOTPOINT_INLINE void depart_by(const Device& device, const Index3& first, int count,
-                                  Whole (&corner)[Length], Vec3<Real> (&fraction)[Length]) const {
+                                  Vec3<Real> (&offset)[Length]) const {
     FOOTPOINT_UNROLL
     for (int n = 0; n < Length; ++n) {
-      const int place = lesser(n, count - 1);
-      const Index3 cell = with_index(first, column_axis, first[column_axis] + place);
-      const auto offset = split<Dimensions>(trace<Dimensions, Stages>(device, cell, motion));
-      corner[n] = place * stride() + from.layout.distance(offset.whole);
-      fraction[n] = offset.fraction;
+      const Index3 cell = stepped(first, column_axis, lesser(n, count - 1));
+      offset[n] = trace<Dimensions, Stages>(device, cell, motion);
     }
   }
 
+  /// Where a cell's results go. A GPU would otherwise work these out again for each cell.
+  template <class Real>
+  struct Targets {
+    Real* value;
+    Real* slack;
+    Real* clipped;
+  };
+
+  template <class Real>
+  FOOTPOINT_INLINE Targets<Real> targets_of(const Index3& cell, int tracer) const {
+    Real* value = to.at<Real>(cell, tracer);
+    if (!Corrected) return {value, value, value};
+    return {value, residuals.slack.at<Real>(cell, tracer),
+            residuals.clipped.data != nullptr ? residuals.clipped.at<Real>(cell, tracer) : value};
+  }
+
+  /// Stores up to `count` results, and moves the targets on.
   template <int Batch, class Real>
-  FOOTPOINT_INLINE void store(const Index3& first, int tracer, int start, int count,
+  FOOTPOINT_INLINE void store(Targets<Real>& targets, int i, int count,
                               const Arrival<Real> (&result)[Batch]) const {
-    Real* target = to.at<Real>(first, tracer) + start * stride();
+    Real* image = targets.value;
     FOOTPOINT_UNROLL
     for (int n = 0; n < Batch; ++n) {
-      if (start + n >= count) continue;
-      target[n * stride()] = result[n].value;
-      if constexpr (Corrected) {
-        residuals.store(first, tracer, (start + n) * stride(), result[n]);
-      }
+      if (n < count) *targets.value = result[n].value;
+      if (Corrected && n < count) *targets.slack = result[n].slack;
+      if (Corrected && n < count && residuals.clipped.data != nullptr)
+        *targets.clipped = result[n].clipped;
+      targets = {targets.value + stride(), targets.slack + stride(), targets.clipped + stride()};
     }
     if constexpr (!Corrected && Points == 2) {
       const int length = to.layout.cells[0];
-      if (first[0] >= wrap_depth && first[0] < length - wrap_depth) return;
-      target += first[0] < wrap_depth ? length : -length;
+      if (i >= wrap_depth && i < length - wrap_depth) return;
+      image += i < wrap_depth ? length : -length;
       FOOTPOINT_UNROLL
       for (int n = 0; n < Batch; ++n) {
-        if (start + n < count) target[n * stride()] = result[n].value;
+        if (n < count) image[n * stride()] = result[n].value;
       }
     }
   }
@@ -165,10 +223,12 @@ struct AdvectWith : Advect {
 template <class Launch>
 void Advect::specialise(const Launch& launch) const {
   int kind = from.count == 1 && scheme.stages == 2 ? simple : general;
-  if (!motion.refinement.on_centres()) kind = resampled;
+  if (motion.refinement.any()) kind = refined;
   with_constant<2, 3>(dimensions, [&]<class Dimensions>(Dimensions) {
     with_constant<2, 4, 6>(scheme.points, [&]<class Points>(Points) {
-      with_constant<simple, general, resampled>(kind, [&]<class Kind>(Kind) {
+      if (motion.refinement.stagger >= 0)
+        return launch(AdvectWith<Dimensions::value, Points::value, false, staggered>{*this});
+      with_constant<simple, general, refined>(kind, [&]<class Kind>(Kind) {
         constexpr bool worth_it =
             Kind::value != simple || (Dimensions::value == 3 && Points::value < 6);
         constexpr int used = worth_it ? Kind::value : general;

@@ -98,7 +98,7 @@ void DiffusionStage::specialise(const Launch& launch) const {
 /// Adds the last stage to the tracer. The exact result is within range, so the clip only removes
 /// rounding.
 struct FinishDiffusion {
-  static constexpr Packs packs{};
+  static constexpr Packs packs{.streams = true};
 
   Fields tracer;
   Fields change;

@@ -35,7 +35,7 @@ struct Weigh {
 
 template <bool Even>
 struct WeighWith : Weigh {
-  static constexpr Packs packs{.wide = true};
+  static constexpr Packs packs{.wide = true, .streams = true};
 
   template <class Device, class Total>
   FOOTPOINT_INLINE void operator()(const Device& /*device*/, const Index3& cell,
@@ -70,7 +70,7 @@ void Weigh::specialise(const Launch& launch) const {
 /// Adds signed shares of each cell's slack and room. None is over a half in size, so the result is
 /// a mean of values that are within bounds.
 struct CorrectMass {
-  static constexpr Packs packs{};
+  static constexpr Packs packs{.streams = true};
 
   Fields tracer;
   Fields slacks;

@@ -107,7 +107,7 @@ struct RelaxViscous : Assignment<RelaxViscous, Reads::its_target> {
 
 /// Interpolates the component to cell centres, by a cubic, and measures it against the last step.
 struct CentreVelocity {
-  static constexpr Packs packs{.wide = true};
+  static constexpr Packs packs{.wide = true, .streams = true};
   /// Positions of two sums of squares, and of the largest speed up to `horizon`.
   static constexpr int squares = 0, changes = 2, fastest = 1;
   using Result = Tally<4, 2>;

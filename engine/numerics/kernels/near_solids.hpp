@@ -50,6 +50,7 @@ struct AdvectNearSolids {
 
 template <int Dimensions, int Points>
 struct AdvectNearSolidsWith : AdvectNearSolids {
+  static constexpr int column_axis = 1;
   static constexpr Packs packs{.repeatable = true};
 
   /// Open water and solid ground need no walk.
@@ -61,10 +62,23 @@ struct AdvectNearSolidsWith : AdvectNearSolids {
     return true;
   }
 
+  template <int Length, class Device>
+  FOOTPOINT_INLINE void column(const Device& device, const Index3& first, int count) const {
+    unsigned near = 0;
+    FOOTPOINT_UNROLL
+    for (int n = 0; n < Length; ++n) {
+      const Index3 cell = stepped(first, column_axis, lesser(n, count - 1));
+      near |= solids.are_near<typename Device::Real>(cell) ? 1U << n : 0;
+    }
+    FOOTPOINT_NO_UNROLL
+    for (int n = 0; near >> n != 0 && n < count; ++n) {
+      if ((near >> n & 1) != 0) redo(device, stepped(first, column_axis, n));
+    }
+  }
+
   template <class Device>
-  FOOTPOINT_INLINE void operator()(const Device& device, const Index3& cell) const {
+  FOOTPOINT_INLINE void redo(const Device& device, const Index3& cell) const {
     using Real = typename Device::Real;
-    if (!solids.are_near<Real>(cell)) return;
     if (solids.contain<Real>(cell)) {
       for (int tracer = 0; tracer < step.from.count; ++tracer) store(cell, tracer, Arrival<Real>{});
       return;

@@ -24,7 +24,7 @@ FOOTPOINT_INLINE Real cell_divergence(const Fields& velocity, const Vec3<double>
 
 /// Sets the right side of the pressure's equation to -h div u.
 struct Diverge {
-  static constexpr Packs packs{.wide = true};
+  static constexpr Packs packs{.wide = true, .streams = true};
   static constexpr int residual = 0, speed = 1;
   using Result = Maxima<2>;
 
@@ -50,7 +50,7 @@ struct Diverge {
 
 /// Σ left · right, or Σ left · A left if `right` has no data.
 struct Dot {
-  static constexpr Packs packs{.wide = true};
+  static constexpr Packs packs{.wide = true, .streams = true};
   using Result = Tally<2, 1>;
 
   Fields left;
@@ -74,7 +74,7 @@ struct Dot {
 
 /// A step of conjugate gradients: x += length · d and r -= length · A d. Finds the largest |r|.
 struct Descend {
-  static constexpr Packs packs{.wide = true};
+  static constexpr Packs packs{.wide = true, .streams = true};
   using Result = Maxima<1>;
 
   Fields solution;

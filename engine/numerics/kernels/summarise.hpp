@@ -38,7 +38,7 @@ struct Summarise {
 
 /// The largest size of a field in the fluid or, with an `axis`, of its change across a face.
 struct FindLargest {
-  static constexpr Packs packs{.wide = true};
+  static constexpr Packs packs{.wide = true, .streams = true};
   using Result = Maxima<1>;
 
   Fields field;

@@ -10,6 +10,19 @@
 
 namespace footpoint {
 
+/// Leads from a ghost cell to the cell of the same block that it copies, along some axes.
+struct Fold {
+  Grid grid;
+  Vec3<bool> along;  ///< only where the block is as long as the grid
+
+  FOOTPOINT_INLINE int operator()(int axis, int index) const {
+    return along[axis] ? grid.inside(axis, index) : index;
+  }
+  FOOTPOINT_INLINE Index3 operator()(const Index3& cell) const {
+    return {(*this)(0, cell[0]), (*this)(1, cell[1]), (*this)(2, cell[2])};
+  }
+};
+
 /// The deck's velocity on a block, in lengths per unit time. It is 0 in solids.
 struct VelocitySource {
   Formula formulas[3];
@@ -18,21 +31,25 @@ struct VelocitySource {
   Metrics metrics;
   std::int64_t to_next_record = 0;  ///< in elements, from a stored value; 0 if there is none
   double blend = 0;                 ///< the weight of that record
-  Fields rim;  ///< if it has data, the ghost cells of all components, which `stored` then lacks
+  /// If this has data, `stored` lacks ghost cells. They are folded, or else here, for all
+  /// components.
+  Fields rim;
+  Fold fold;
 
   template <class Wide = double, class Stored>
-  FOOTPOINT_INLINE Wide blended(const Stored* value) const {
+  FOOTPOINT_INLINE Wide blended(const Stored* value, bool has_next) const {
     const auto first = load<Wide>(value);
-    return to_next_record == 0 ? first
-                               : first + blend * (load<Wide>(value + to_next_record) - first);
+    return has_next ? first + blend * (load<Wide>(value + to_next_record) - first) : first;
   }
 
   template <class Real>
-  FOOTPOINT_INLINE double at(int axis, const Index3& cell, int dimensions) const {
+  FOOTPOINT_INLINE double at(int axis, Index3 cell, int dimensions) const {
     if (solids.contain<Real>(cell)) return 0;
-    if (rim.data != nullptr && !Box{{}, rim.layout.cells}.contains(cell))
-      return rim.get<Real>(cell, axis);
-    return stored[axis].data != nullptr ? blended(stored[axis].at<Real>(cell))
+    if (rim.data != nullptr) {
+      cell = fold(cell);
+      if (!Box{{}, rim.layout.cells}.contains(cell)) return rim.get<Real>(cell, axis);
+    }
+    return stored[axis].data != nullptr ? blended(stored[axis].at<Real>(cell), to_next_record != 0)
                                         : formulas[axis].at(cell, dimensions);
   }
 };
@@ -72,12 +89,14 @@ struct WriteVelocity : VelocitySource {
   void specialise(const Launch& launch) const;
 };
 
-/// What a velocity source holds. Each kind takes in those before it, and is slower.
-enum SourceKind : std::uint8_t { products_only, with_fields, with_remainder };
+/// What a velocity source holds. The first three have no solids and even cells. The last two take
+/// in those before them, and are slower.
+enum SourceKind : std::uint8_t { products_only, one_record, two_records, mixed, with_remainder };
 
 template <int Dimensions, int Kind>
 struct WriteVelocityWith : WriteVelocity {
   static constexpr int column_axis = Dimensions - 1;
+  static constexpr int kind = Kind;
   static constexpr bool interpreted = Kind == with_remainder;
 
   static constexpr Packs packs{.wide = true, .repeatable = true};
@@ -91,7 +110,9 @@ struct WriteVelocityWith : WriteVelocity {
 
   template <class Device>
   FOOTPOINT_INLINE bool pack(const Device& device, const Index3& first) const {
-    return write_if_usual<1>(device, first, 1);
+    const bool is_contiguous =
+        !fold.along[0] || (first[0] >= 0 && first[0] + Device::Real::width <= fold.grid.cells[0]);
+    return is_contiguous && write_if_usual<1>(device, first, 1);
   }
 
   template <int Length, class Device>
@@ -122,26 +143,35 @@ struct WriteVelocityWith : WriteVelocity {
   template <class Real, int Length, class Wide>
   FOOTPOINT_INLINE void read(int axis, const Index3& first, int count,
                              Wide (&value)[Length]) const {
-    const auto for_each = [&](const Fields& field, const auto& use) {
-      const Number<Real>* values = field.at<Real>(first);
+    const auto for_each = [&](const Fields& field, bool folds, const auto& use) {
+      const Index3 start = folds ? fold(first) : first;
+      const Number<Real>* values = field.at<Real>(start);
       const int stride = Dimensions == 3 ? field.layout.plane : field.layout.row;
       FOOTPOINT_UNROLL
-      for (int n = 0; n < Length; ++n) use(value[n], values + lesser(n, count - 1) * stride);
+      for (int n = 0; n < Length; ++n) {
+        const int index = first[column_axis] + lesser(n, count - 1);
+        const std::ptrdiff_t onward =
+            (folds ? fold(column_axis, index) : index) - start[column_axis];
+        use(value[n], values + onward * stride);
+      }
     };
-    if (Kind == products_only || stored[axis].data == nullptr) {
+    if (Kind == products_only || (Kind >= mixed && stored[axis].data == nullptr)) {
       formulas[axis].template column<Dimensions, interpreted>(first, value);
     } else {
-      for_each(stored[axis],
-               [&](Wide& result, const Number<Real>* speed) { result = blended<Wide>(speed); });
+      const bool has_next = Kind >= mixed ? to_next_record != 0 : Kind == two_records;
+      for_each(stored[axis], Kind != two_records && rim.data != nullptr,
+               [&](Wide& result, const Number<Real>* speed) {
+                 result = blended<Wide>(speed, has_next);
+               });
     }
-    if (Kind != products_only && !metrics.even()) {
+    if (Kind >= mixed && !metrics.even()) {
       FOOTPOINT_UNROLL
       for (int n = 0; n < Length; ++n)
         value[n] /= of_each_cell<Wide>(cell(first, lesser(n, count - 1)),
                                        [&](const Index3& at) { return metrics.width(axis, at); });
     }
-    if (Kind != products_only && solids.mask.data != nullptr) {
-      for_each(solids.mask, [](Wide& result, const Number<Real>* mark) {
+    if (Kind >= mixed && solids.mask.data != nullptr) {
+      for_each(solids.mask, false, [](Wide& result, const Number<Real>* mark) {
         result = select(load<Real>(mark) == Solids::solid, Wide{0}, result);
       });
     }
@@ -175,15 +205,21 @@ struct WriteVelocityWith : WriteVelocity {
 
 template <class Launch>
 void WriteVelocity::specialise(const Launch& launch) const {
-  int kind = solids.mask.data != nullptr || !metrics.even() ? with_fields : products_only;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (stored[axis].data != nullptr) kind = greater<int>(kind, with_fields);
-    if (formulas[axis].remainder.length > 0) kind = with_remainder;
+  const int dimensions = faults.block.grid.dimensions;
+  int records = 0;
+  bool remainder = false;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    records += stored[axis].data != nullptr ? 1 : 0;
+    remainder |= stored[axis].data == nullptr && formulas[axis].remainder.length > 0;
   }
-  with_constant<2, 3>(faults.block.grid.dimensions, [&]<class Dimensions>(Dimensions) {
-    with_constant<products_only, with_fields, with_remainder>(kind, [&]<class Kind>(Kind) {
-      launch(WriteVelocityWith<Dimensions::value, Kind::value>{*this});
-    });
+  int kind = records == 0 ? products_only : to_next_record == 0 ? one_record : two_records;
+  if (records % dimensions != 0 || solids.mask.data != nullptr || !metrics.even()) kind = mixed;
+  if (remainder) kind = with_remainder;
+  with_constant<2, 3>(dimensions, [&]<class Dimensions>(Dimensions) {
+    with_constant<products_only, one_record, two_records, mixed, with_remainder>(
+        kind, [&]<class Kind>(Kind) {
+          launch(WriteVelocityWith<Dimensions::value, Kind::value>{*this});
+        });
   });
 }
 
