@@ -19,6 +19,10 @@ find_program(FOOTPOINT_PYTHON python3 HINTS ${PROJECT_SOURCE_DIR}/.venv/bin REQU
 
 add_executable(footpoint_embedding_tests embedding/engine_test.cpp)
 target_link_libraries(footpoint_embedding_tests PRIVATE Footpoint::engine GTest::gtest GTest::gmock MPI::MPI_CXX)
+if(CMAKE_CUDA_COMPILER)
+  target_compile_definitions(footpoint_embedding_tests PRIVATE FOOTPOINT_HAS_CUDA)
+  target_link_libraries(footpoint_embedding_tests PRIVATE CUDA::cudart_static)
+endif()
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(footpoint_unit_tests ${unit_sources})

@@ -132,8 +132,7 @@ Section flow_section() {
             read_force},
            {"boundary", optional,
             "`no_slip` or `free_slip` for all walls; or a table that gives axes one or `[low, "
-            "high]` of these, "
-            "`outflow` and a velocity such as `{ u = 1 }`",
+            "high]` of these, `outflow` and a velocity such as `{ u = 1 }`",
             read_flow_boundary},
            {"tolerance", "1e-5",
             "The largest divergence, times the cell size, over the largest speed", read_tolerance},

@@ -41,12 +41,10 @@ class Aligner {
     } else if (length_ != stored_.length) {
       mismatch();
     } else if (may_stagger && !source_.stagger && dimension_ != stored_.dimension &&
-               !dimension_.starts_with("phony_dim") &&
-               !stored_.dimension.starts_with("phony_dim")) {
+               !is_made_up(dimension_) && !is_made_up(stored_.dimension)) {
       throw InputError(
           "'{}' lies along {}, not {}, and no coordinates say where; give it stagger = \"low\" or "
-          "\"high\" for "
-          "the face that it is on, or \"none\"",
+          "\"high\" for the face that it is on, or \"none\"",
           source_.variable, dimension_, stored_.dimension);
     } else if (descending()) {
       side = -side;

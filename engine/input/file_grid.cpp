@@ -105,9 +105,8 @@ Axis axis_of(const Witness& witness, int n, const Deck& deck, Kind& kind) {
         has_curvilinear_coordinates(witness.variable)) {
       throw InputError(
           "{} on a curvilinear grid, which is not supported; regrid it to longitude and latitude, "
-          "with the "
-          "components turned to east and north, or treat it as flat with grid.lower and grid.upper "
-          "in metres",
+          "with the components turned to east and north, or treat it as flat with grid.lower and "
+          "grid.upper in metres",
           witness.subject());
     }
     if (!axis.placed_by_file) {

@@ -122,8 +122,8 @@ std::string NetcdfVariable::name() const {
 std::string NetcdfVariable::describe() const {
   std::vector<std::string> parts;
   for (const auto& [name, length] : dimensions()) {
-    parts.push_back(name.starts_with("phony_dim") ? std::to_string(length)
-                                                  : fmt::format("{} = {}", name, length));
+    parts.push_back(is_made_up(name) ? std::to_string(length)
+                                     : fmt::format("{} = {}", name, length));
   }
   return fmt::format("{}({})", name(), fmt::join(parts, ", "));
 }

@@ -10,6 +10,9 @@
 
 namespace footpoint {
 
+/// Whether netCDF made this name up, for a dimension of plain HDF5.
+inline bool is_made_up(const std::string& name) { return name.starts_with("phony_dim"); }
+
 struct Dimension {
   std::string name;
   std::size_t length = 0;

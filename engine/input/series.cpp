@@ -78,8 +78,7 @@ void check_coverage(const Deck& deck, const Catalogue& catalogue) {
     if (gap > longest_gap + timeline.tolerance() && is_needed(n - 1) && is_needed(n)) {
       throw InputError(
           "{}: a gap in time: no record lies between {} ({}) and {} ({}), though most are {:g} "
-          "apart; to "
-          "interpolate across it, set velocity.max_gap = {:.9g}",
+          "apart; to interpolate across it, set velocity.max_gap = {:.9g}",
           deck.origin("velocity.file"), catalogue.describe(entries[n - 1].time),
           describe(entries[n - 1].record), catalogue.describe(entries[n].time),
           describe(entries[n].record), timeline.interval, gap);
@@ -91,8 +90,7 @@ void check_coverage(const Deck& deck, const Catalogue& catalogue) {
       (early || to > times.back() + timeline.tolerance())) {
     throw InputError(
         "{}: the run needs velocity from t = {:.9g} to {:.9g}, past the {} of the data, which "
-        "covers 0 to {:.9g} "
-        "({} to {}); shorten it, or set velocity.extend = \"loop\" or \"hold\"",
+        "covers 0 to {:.9g} ({} to {}); shorten it, or set velocity.extend = \"loop\" or \"hold\"",
         deck.origin("time.end"), from, to, early ? "start" : "end", times.back(),
         catalogue.describe(entries.front().time), catalogue.describe(entries.back().time));
   }

@@ -41,8 +41,6 @@ int role_of(const NetcdfVariable& coordinates) {
   return vertical ? 2 : role_of_name(coordinates.name());
 }
 
-bool is_nameless(const Dimension& dimension) { return dimension.name.starts_with("phony_dim"); }
-
 bool fits_vector(const Dimension& dimension) {
   return dimension.length == 2 || dimension.length == 3;
 }
@@ -184,7 +182,7 @@ class Matcher {
           (role != record || role_of(vector) == record || settled_[n]))
         return vector;
       const bool shared =
-          along.name == dimension.name || (is_nameless(along) && is_nameless(dimension));
+          along.name == dimension.name || (is_made_up(along.name) && is_made_up(dimension.name));
       if (!found && shared && role != none && role_of(vector) == role) found = vector;
     }
     return found;

@@ -29,7 +29,4 @@ class SnapshotFile final : public FieldFile {
   std::size_t added_ = 0;
 };
 
-/// The XDMF index of snapshots 0, 1, ... at these times.
-std::string series_index(const Deck& deck, const std::vector<double>& times);
-
 }  // namespace footpoint

@@ -62,11 +62,10 @@ void Problem::note_polar_rows() {
   const int row = peaks[0].cell[1];
   const double ring = deck_.velocity_grid.slices[1][row].ring;
   if (fastest_axis(peaks) != 0 || peaks[0].bound == 0 || ring > narrow) return;
-  deck_.notes.push_back(
-      fmt::format("the step is limited near a pole: cells at latitude {:.4g} are {:.2g} times "
-                  "narrower than at the equator; "
-                  "grid.crop = {{ y = [-75, 75] }} leaves such rows out",
-                  deck_.velocity_grid.centre(1, row), 1 / ring));
+  deck_.notes.push_back(fmt::format(
+      "the step is limited near a pole: cells at latitude {:.4g} are {:.2g} times narrower than at "
+      "the equator; grid.crop = {{ y = [-75, 75] }} leaves such rows out",
+      deck_.velocity_grid.centre(1, row), 1 / ring));
 }
 
 double Problem::next_output(double time) const {

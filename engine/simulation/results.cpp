@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/checkpoint.hpp"
+#include "io/series_index.hpp"
 #include "picture/plot.hpp"
 #include "simulation/flow_map.hpp"
 #include "support/errors.hpp"

@@ -106,8 +106,7 @@ Peak RecordReader::finish(int axis) {
     if (!component.new_hole) return;
     throw InputError(
         "{} has no data in {}, where the first record of the run has; make that cell land with "
-        "grid.solid, or "
-        "give the component `missing = 0` for still water",
+        "grid.solid, or give the component `missing = 0` for still water",
         describe(axis), grid.describe(*component.new_hole));
   });
   const double bound = ranks_.reduced(component.peak.bound, MPI_MAX);

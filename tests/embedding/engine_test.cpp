@@ -1,6 +1,4 @@
 // Uses the library as a host program would, through its public headers alone.
-#include "footpoint/engine.hpp"
-
 #include <gmock/gmock.h>
 #include <sys/mman.h>
 
@@ -8,6 +6,12 @@
 #include <csignal>
 #include <numbers>
 #include <random>
+
+#ifdef FOOTPOINT_HAS_CUDA
+#include <cuda_runtime.h>
+#endif
+
+#include "footpoint/engine.hpp"
 
 namespace footpoint {
 namespace {
@@ -42,8 +46,21 @@ Share own_share() {
           {place % 2 == 0 ? 35 : 2, grid[1], place < 2 ? 3 : 6}};
 }
 
-/// A block's values with a margin of NaN round them, off the heap so that the mock GPU can use
-/// them.
+/// Off the heap, so that the mock GPU can use it, and pinned, so that a real one can.
+std::shared_ptr<void> allocate_for_any_device(std::size_t bytes) {
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+#ifdef FOOTPOINT_HAS_CUDA
+  cudaHostRegister(memory, bytes, cudaHostRegisterPortable);  // fails where there is no GPU
+#endif
+  return {memory, [bytes](void* start) {
+#ifdef FOOTPOINT_HAS_CUDA
+            cudaHostUnregister(start);
+#endif
+            munmap(start, bytes);
+          }};
+}
+
+/// A block's values with a margin of NaN round them.
 template <class Real>
 class Padded {
  public:
@@ -53,9 +70,7 @@ class Padded {
     const std::int64_t z = share.cells[2] + 2;
     strides_ = x_fastest ? Input::Strides{1, x, x * y} : Input::Strides{y * z, z, 1};
     const std::size_t bytes = x * y * z * sizeof(Real);
-    memory_ = {static_cast<Real*>(mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)),
-               [bytes](Real* start) { munmap(start, bytes); }};
+    memory_ = std::static_pointer_cast<Real>(allocate_for_any_device(bytes));
     std::fill_n(memory_.get(), x * y * z, NAN);
   }
 
@@ -123,10 +138,8 @@ class Embedded : public testing::TestWithParam<std::string> {
   }
 
   Engine& shared() { return engine.value(); }
-  /// Only the mock takes this test's memory as its own.
-  static Place fastest_place() {
-    return GetParam() == "simulated_gpu" ? Place::device : Place::host;
-  }
+
+  static Place fastest_place() { return GetParam() == "portable" ? Place::host : Place::device; }
 
   std::optional<Engine> engine;
 };

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from decks import CLOSED, EVERYTHING, FLAT, MIXED, STEADY
+from decks import CLOSED, EVERYTHING, FLAT, FLOW, MIXED, STEADY
 
 SMALL_SOURCES = [
     "time.cfl=1.5",
@@ -49,6 +49,32 @@ def test_packs_of_cells_give_the_bits_of_single_cells(work, case, precision):
     work.run(*words)
     work.run(*words, "output.directory=singly", ranks=7)
     assert work.record("singly") == work.record()
+
+
+@pytest.mark.parametrize("precision", ["float32", "float64"])
+def test_a_flow_with_long_rows_gives_the_bits_of_short_ones(work, backend, precision):
+    """A GPU takes packs from rows of 128 cells, or 64 in float64. Three ranks leave it none."""
+    work.write(FLOW)
+    words = [backend, "grid.cells=[150, 5, 4]", f"run.precision={precision}", "run.max_steps=2"]
+    work.run(*words)
+    assert "(3 x 1 x 1)" in work.run(*words, "output.directory=short", ranks=3)
+    assert np.nanstd(work.field("pressure")) > 0.01
+    assert work.record("short") == work.record()
+
+
+@pytest.mark.parametrize("scheme", ["cubic", "quintic"])
+def test_paths_that_fit_a_tile_give_the_bits_of_those_that_spread(work, backend, scheme):
+    """The shear across a block of threads depends on where the ranks cut the grid."""
+    work.write(MIXED)
+    shear = (
+        "velocity={ u = '0.2 * z', v = 'if(abs(x - 0.5) < 0.1, 1, 0.1)', w = '0.01 * sin(9*x)' }"
+    )
+    words = [backend, shear, "grid.cells=[100, 12, 9]", "time.cfl=12", "run.max_steps=2"]
+    work.run(*words, f"scheme.interpolation={scheme}")
+    log = work.run(*words, f"scheme.interpolation={scheme}", "output.directory=cut", ranks=2)
+    assert "(2 x 1 x 1)" in log
+    assert np.nanstd(work.field("blob")) > 0.01
+    assert work.record("cut") == work.record()
 
 
 def test_a_steady_source_is_summed_wherever_a_changing_one_is(work):
