@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import h5py
@@ -100,19 +101,33 @@ def snapshot(bench: Bench, cells: int, steps: int) -> None:
 
 
 def scaling(bench: Bench, cells: int, steps: int) -> None:
-    """Weak scaling, doubling the ranks up to the number of cores."""
+    """Weak scaling to all cores. Runs that share only the memory system show what that allows."""
+
+    def rate(scheme: list[str], parts: list[int]) -> float:
+        ranks = math.prod(parts)
+        deck = [
+            f"grid.cells={[cells * n for n in parts]}",
+            f"grid.upper={[2 * math.pi * n for n in parts]}",
+            *scheme,
+        ]
+        # The timed job resumes, so that no snapshot is being written while it steps.
+        with tempfile.TemporaryDirectory(dir=bench.scratch) as out:
+            bench.run(*deck, "run.max_steps=0", ranks=ranks, out=Path(out))
+            summary = bench.run(*deck, f"run.max_steps={steps}", ranks=ranks, out=Path(out))
+        return float(summary["cell_updates_per_second"]) / ranks
+
+    parts = [1, 1, 1]
+    while 2 * math.prod(parts) <= len(os.sched_getaffinity(0)):
+        parts = [parts[1], parts[2], 2 * parts[0]]
+    ranks = math.prod(parts)
     for name, scheme in SCHEMES.items():
-        parts, rates = [1, 1, 1], list[float]()
-        while (ranks := math.prod(parts)) <= len(os.sched_getaffinity(0)):
-            grid = [
-                f"grid.cells={[cells * n for n in parts]}",
-                f"grid.upper={[2 * math.pi * n for n in parts]}",
-            ]
-            rates.append(bench.rate(*grid, *scheme, f"run.max_steps={steps}", ranks=ranks) / ranks)
-            print(
-                f"{name}, {ranks} ranks: {rates[-1]:.3g} cells/s each, {rates[-1] / rates[0]:.0%}"
-            )
-            parts = [parts[1], parts[2], 2 * parts[0]]
+        one, together = rate(scheme, [1, 1, 1]), rate(scheme, parts)
+        with ThreadPoolExecutor(ranks) as pool:
+            apart = list(pool.map(rate, [scheme] * ranks, [[1, 1, 1]] * ranks))
+        print(
+            f"{name}: {one:.3g} cells/s on one rank, and {together / one:.0%} of that on each "
+            f"of {ranks}; as separate runs, {min(apart) / one:.0%} to {max(apart) / one:.0%}"
+        )
 
 
 def resume(bench: Bench, cells: int, steps: int) -> None:

@@ -131,9 +131,8 @@ def taichi_peer(velocity: Field, tracer: Field, order: int, block: int) -> Stepp
     u, v, w, start, *pair = (ti.field(ti.f32, tracer.shape) for _ in range(6))
     for field, values in zip((w, v, u, start), (*velocity, tracer), strict=True):
         field.from_numpy(values)
-    template = ti.template()
 
-    def sample(field: template, place, order: template):  # type: ignore[no-untyped-def,valid-type]
+    def sample(field: Any, place: Any, order: Any) -> Any:
         corner = ti.math.clamp(ti.floor(place, ti.i32), 1, side - 3)
         t = place - ti.floor(place)
         weights = ti.Matrix.rows(ti.static(list(lagrange(t, order).values())))
@@ -148,15 +147,18 @@ def taichi_peer(velocity: Field, tracer: Field, order: int, block: int) -> Stepp
             total += weights[k, 0] * layer
         return total
 
+    # Taichi takes its own types from the annotations.
+    sample.__annotations__ = {"field": ti.template(), "order": ti.template()}
     at = ti.func(sample)
 
-    def step(source: template, target: template):  # type: ignore[no-untyped-def,valid-type]
+    def step(source: Any, target: Any) -> None:
         ti.loop_config(block_dim=block)
         for cell in ti.grouped(u):
             middle = cell - ti.Vector([w[cell], v[cell], u[cell]]) / 2
             move = ti.Vector([at(w, middle, 1), at(v, middle, 1), at(u, middle, 1)])
-            target[cell] = at(source, cell - move, order)  # type: ignore[index]
+            target[cell] = at(source, cell - move, order)
 
+    step.__annotations__ = {"source": ti.template(), "target": ti.template()}
     kernel = ti.kernel(step)
 
     def advance(source: Any) -> Any:

@@ -26,7 +26,7 @@ def main() -> None:
     print("| Scheme | Deck, 10⁶ cells/s | Host, with `fastest` | Without |\n|---|---|---|---|")
     cases = {"linear, no mass correction": LINEAR, "cubic (the default)": []}
     for (name, overrides), line in zip(cases.items(), lines.splitlines(), strict=True):
-        rate = bench.rate(cube(options.cells), *overrides, *UNSTEADY, "time.end=1")
+        rate = bench.rate(cube(options.cells), *overrides, *UNSTEADY, "time.end=2")
         charged = 1 / (1 / rate + VELOCITY_BYTES / bandwidth)
         ratios = " | ".join(f"{float(hosted) / charged:.2f}" for hosted in line.split())
         print(f"| {name} | {charged / 1e6:.0f} | {ratios} |", flush=True)

@@ -53,8 +53,11 @@ tracers.dye.initial = "1.5 + sin(x) * cos(2*y) * sin(3*z)"
     }
     velocity.push_back(engine.has_device() ? on_device(parts[axis]) : parts[axis].data());
   }
-  const int steps = engine.has_device() ? 200 : 20;
+  std::vector<float> dye(parts[0].size());
+  engine.read("dye", dye.data());
+  const int steps = engine.has_device() ? 160 : 20;
   for (const auto& fastest : {std::optional(std::array{2.0, 2.0, 2.0}), {}}) {
+    engine.write("dye", dye.data());
     engine.step(spacing, velocity, fastest);
     const auto start = std::chrono::steady_clock::now();
     for (int step = 0; step < steps; ++step) engine.step(spacing, velocity, fastest);

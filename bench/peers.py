@@ -41,7 +41,11 @@ def compare(bench: Bench, cells: int) -> None:
             continue
         # A process each, as a framework keeps the memory that it has used.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            found = pool.submit(time_peer, name, cells, expected).result()
+            trial = pool.submit(time_peer, name, cells, expected)
+        if trial.exception():
+            print(f"| {name} failed: {trial.exception()!r} | | | | | |")
+            continue
+        found = trial.result()
         parts = (
             f"{its / 1e9:.1f} | {ours / its:.1f}"
             for ours, (its, _) in zip(rates, found, strict=True)

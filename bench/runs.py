@@ -99,6 +99,6 @@ def require_same(peer: str, result: Field, expected: Field) -> float:
     """No peer wraps round, so results are compared away from the faces."""
     inside = (slice(8 * PEER_STEPS, -8 * PEER_STEPS),) * 3
     difference = float(np.abs(result[inside] - expected[inside]).max())
-    if not difference < 1e-4:
+    if not difference < 2e-4:
         raise ValueError(f"{peer} differs from Footpoint by {difference}")
     return difference

@@ -68,7 +68,7 @@ void launch_sweep(const Device& device, const K& kernel, const Box& box, cudaStr
 
 template <class Device, class K>
 void launch_tiles(const Device& device, const K& kernel, const Box& box, cudaStream_t stream) {
-  constexpr TileShape shape = tile_shape_of<K>;
+  constexpr TileShape shape = tile_shape_of<K>();
   const auto entry =
       tile_advect<shape.column, shape.group, shape.windowed, shape.resident_blocks, Device, K>;
   check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Tile)),

@@ -27,6 +27,7 @@ constexpr Shape shape_of() {
     return {32, 8, 1, single ? 3 : 2, 8};
   } else if constexpr (std::is_base_of_v<WriteVelocity, K>) {
     if (K::interpreted) return {16, 16, 1, 2};
+    if (K::kind == one_record && single) return {16, 16, 8, 4};
     if (K::kind != products_only) return {16, K::column_axis == 2 ? 4 : 16, 4, 4};
     return {8, 8, single ? 8 : 4, 4, K::column_axis == 2 ? 8 : 1};
   } else if constexpr (std::is_base_of_v<AdvectNearSolids, K>) {
@@ -54,9 +55,12 @@ struct TileShape {
 };
 
 template <class K>
-inline constexpr TileShape tile_shape_of =
-    K::points == 4 ? TileShape{8, 4, true, 2}
-                   : TileShape{8, 1, false, K::kind == staggered ? 3 : 2};
+constexpr TileShape tile_shape_of() {
+  if (K::points > 4) return {8, 1, false, K::kind == staggered ? 3 : 2};
+  // A third block hides more of the tracing. A window pays where that is a smaller share.
+  return K::kind == simple || K::kind == staggered ? TileShape{8, 8, false, 3}
+                                                   : TileShape{8, 4, true, 2};
+}
 
 /// For a kernel that streams, as far as whole packs cover its rows.
 template <class Real>

@@ -98,13 +98,14 @@ int Engine::State::tracer_named(const std::string& name) const {
 /// copied, into fields that have room for ghosts.
 VelocitySource Engine::State::borrow(const std::vector<HostArray>& arrays) {
   const Layout& layout = domain().layout;
-  VelocitySource source{
-      .solids = simulation->solids(), .rim = rim.value().fields(), .fold = {domain().grid()}};
+  VelocitySource source{.solids = simulation->solids(), .rim = rim.value().fields()};
   Box inner = layout.interior();
   Index3 depth;
   for (int axis = 0; axis < 3; ++axis) {
-    source.fold.along[axis] = domain().decomposition.parts()[axis] == 1;
-    if (source.fold.along[axis]) continue;
+    if (domain().decomposition.parts()[axis] == 1 && layout.halo[axis] <= layout.cells[axis]) {
+      source.fold.add(axis, domain().grid());
+      continue;
+    }
     depth[axis] = layout.halo[axis];
     // Less than a vector register of a row would take longer.
     const int margin = std::min(std::max(depth[axis], axis == 0 ? 16 : 0), layout.cells[axis]);

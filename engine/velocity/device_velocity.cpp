@@ -77,7 +77,7 @@ void DeviceVelocity::update(const Request& request, FaultSink faults) {
   kernel.faults = faults;
   Box stored = domain_.layout.padded();
   for (int axis = 0; kernel.rim.data != nullptr && axis < 3; ++axis) {
-    if (!kernel.fold.along[axis]) stored = stored.with_range(axis, 0, domain_.layout.cells[axis]);
+    if (!kernel.fold.takes(axis)) stored = stored.with_range(axis, 0, domain_.layout.cells[axis]);
   }
   domain_.backend.launch(kernel, stored);
   for (int axis = 0; axis < kernel.rim.count; ++axis) kernel.stored[axis] = kernel.rim.slice(axis);

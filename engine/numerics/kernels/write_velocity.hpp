@@ -11,16 +11,32 @@
 namespace footpoint {
 
 /// Leads from a ghost cell to the cell of the same block that it copies, along some axes.
-struct Fold {
-  Grid grid;
-  Vec3<bool> along;  ///< only where the block is as long as the grid
+/// It has no branch, which would part a GPU's loads, so the ghosts must lie within one period.
+class Fold {
+ public:
+  void add(int axis, const Grid& grid) {
+    period_[axis] = grid.periodic(axis) ? grid.cells[axis] : 0;
+    lowest_[axis] = 0;
+    highest_[axis] = grid.cells[axis] - 1;
+  }
+
+  bool takes(int axis) const { return lowest_[axis] == 0; }
+  FOOTPOINT_INLINE bool keeps(int axis, int first, int count) const {
+    return first >= lowest_[axis] && first + count - 1 <= highest_[axis];
+  }
 
   FOOTPOINT_INLINE int operator()(int axis, int index) const {
-    return along[axis] ? grid.inside(axis, index) : index;
+    const int turn = (index < 0 ? period_[axis] : 0) - (index >= period_[axis] ? period_[axis] : 0);
+    return clamped(index + turn, lowest_[axis], highest_[axis]);
   }
   FOOTPOINT_INLINE Index3 operator()(const Index3& cell) const {
     return {(*this)(0, cell[0]), (*this)(1, cell[1]), (*this)(2, cell[2])};
   }
+
+ private:
+  Index3 period_;
+  Index3 lowest_{-largest<int>, -largest<int>, -largest<int>};
+  Index3 highest_{largest<int>, largest<int>, largest<int>};
 };
 
 /// The deck's velocity on a block, in lengths per unit time. It is 0 in solids.
@@ -110,9 +126,7 @@ struct WriteVelocityWith : WriteVelocity {
 
   template <class Device>
   FOOTPOINT_INLINE bool pack(const Device& device, const Index3& first) const {
-    const bool is_contiguous =
-        !fold.along[0] || (first[0] >= 0 && first[0] + Device::Real::width <= fold.grid.cells[0]);
-    return is_contiguous && write_if_usual<1>(device, first, 1);
+    return fold.keeps(0, first[0], Device::Real::width) && write_if_usual<1>(device, first, 1);
   }
 
   template <int Length, class Device>
@@ -159,10 +173,9 @@ struct WriteVelocityWith : WriteVelocity {
       formulas[axis].template column<Dimensions, interpreted>(first, value);
     } else {
       const bool has_next = Kind >= mixed ? to_next_record != 0 : Kind == two_records;
-      for_each(stored[axis], Kind != two_records && rim.data != nullptr,
-               [&](Wide& result, const Number<Real>* speed) {
-                 result = blended<Wide>(speed, has_next);
-               });
+      for_each(stored[axis], Kind != two_records, [&](Wide& result, const Number<Real>* speed) {
+        result = blended<Wide>(speed, has_next);
+      });
     }
     if (Kind >= mixed && !metrics.even()) {
       FOOTPOINT_UNROLL
