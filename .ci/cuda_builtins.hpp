@@ -24,3 +24,12 @@ int __double2int_rn(double value);
 unsigned long long atomicAdd(unsigned long long* address, unsigned long long value);
 unsigned long long atomicMin(unsigned long long* address, unsigned long long value);
 unsigned long long atomicMax(unsigned long long* address, unsigned long long value);
+int atomicMin(int* address, int value);
+int atomicMax(int* address, int value);
+void __syncthreads();
+
+// In place of cuda_pipeline_primitives.h.
+#define _CUDA_PIPELINE_PRIMITIVES_H_
+void __pipeline_memcpy_async(void* to, const void* from, size_t bytes);
+void __pipeline_commit();
+void __pipeline_wait_prior(size_t batches);

@@ -148,10 +148,10 @@ def taichi_peer(velocity: Field, tracer: Field, order: int, block: int) -> Stepp
         return total
 
     # Taichi takes its own types from the annotations.
-    sample.__annotations__ = {"field": ti.template(), "order": ti.template()}
+    sample.__annotations__ = {"field": ti.template(), "order": ti.template(), "return": ti.f32}
     at = ti.func(sample)
 
-    def step(source: Any, target: Any) -> None:
+    def step(source: Any, target: Any):  # type: ignore[no-untyped-def]  # Taichi refuses "-> None"
         ti.loop_config(block_dim=block)
         for cell in ti.grouped(u):
             middle = cell - ti.Vector([w[cell], v[cell], u[cell]]) / 2

@@ -4,8 +4,8 @@
 
 #include "advect_sweep.cuh"
 
-// Loads from the L1 cache wait in order behind those that miss it, and wide stencils need so many
-// that this bounds them. So a block first copies all that its stencils reach into shared memory.
+// For wide stencils, a block first copies all that they reach into shared memory. Their many loads
+// then need no address arithmetic, and never wait behind one that missed the cache.
 
 namespace footpoint::cuda {
 

@@ -71,7 +71,8 @@ void launch_tiles(const Device& device, const K& kernel, const Box& box, cudaStr
   constexpr TileShape shape = tile_shape_of<K>();
   const auto entry =
       tile_advect<shape.column, shape.group, shape.windowed, shape.resident_blocks, Device, K>;
-  check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Tile)),
+  check(cudaFuncSetAttribute(reinterpret_cast<const void*>(entry),
+                             cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Tile)),
         "claim shared memory");
   const dim3 block(warp_size, block_threads / warp_size);
   const auto [grid, sweep] = plan_sweep(box, kernel.from.layout, block, shape.column, 1);

@@ -222,8 +222,7 @@ inline float4 block_memory[5000];
 }
 inline void __syncthreads() { simulated_gpu::Fibres::wait(); }
 
-template <class Entry>
-cudaError_t cudaFuncSetAttribute(Entry, int, int bytes) {
+inline cudaError_t cudaFuncSetAttribute(const void*, int, int bytes) {
   return bytes <= static_cast<int>(sizeof(footpoint::cuda::block_memory))
              ? cudaSuccess
              : cudaErrorInvalidConfiguration;
