@@ -52,14 +52,18 @@ inline bool is_allocated(const void* address) {
 
 /// Whether any word of a kernel points into the heap, which a GPU cannot reach.
 template <class Kernel>
-bool holds_host_address([[maybe_unused]] Kernel kernel) {
+bool holds_host_address([[maybe_unused]] const Kernel& kernel) {
 #ifdef __clang__
   return false;  // it cannot tell stale padding from an address
 #else
-  __builtin_clear_padding(&kernel);
+  // Outside a union, GCC 12 clears the wrong bytes after a long array of padded structs.
+  union {
+    Kernel kernel;
+  } copy{kernel};
+  __builtin_clear_padding(&copy);
   const auto end = reinterpret_cast<std::uintptr_t>(sbrk(0));
   std::array<std::uintptr_t, sizeof(Kernel) / 8> words{};
-  std::memcpy(words.data(), &kernel, sizeof(words));
+  std::memcpy(words.data(), &copy, sizeof(words));
   return std::any_of(words.begin(), words.end(),
                      [&](std::uintptr_t word) { return end - word < 1U << 26; });
 #endif
