@@ -13,7 +13,7 @@ from pathlib import Path
 
 import h5py
 import numpy as np
-from runs import LINEAR, Bench, cube
+from runs import LINEAR, Bench, cube, steps_of
 
 SCHEMES = {"linear": LINEAR, "default": []}
 
@@ -50,7 +50,7 @@ def series(bench: Bench, cells: int, steps: int) -> None:
         write_series(many, cells, [20 * dt * n for n in range(records)])
         write_series(two, cells, [0, steps * dt])
         for name, scheme in SCHEMES.items():
-            deck = [cube(cells), *scheme, f"time={{ end = {steps * dt}, dt = {dt} }}"]
+            deck = [*steps_of(cells, steps), *scheme]
             reading = read_series(many)
             alone, both = (
                 cells**3

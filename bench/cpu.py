@@ -65,7 +65,7 @@ def time_peers(bench: Bench, cells: int) -> dict[str, float]:
     }
     for name, peer in peers.items():
         seconds, result = peer(cells)
-        difference = require_same(name, result, expected)
+        difference = require_same(name, result, expected, margin=3 * PEER_STEPS, bound=1e-5)
         rates[name] = cells**3 / seconds
         print(f"{name}: {rates[name] / 1e6:.3g} million cells/s, within {difference:.0e}")
     return rates

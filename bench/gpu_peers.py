@@ -88,7 +88,7 @@ def torch_peer(velocity: Field, tracer: Field, order: int, library: bool) -> Ste
 
 
 def jax_peer(velocity: Field, tracer: Field, order: int) -> Stepper:
-    """Its `map_coordinates` is linear only, and slower than this."""
+    """Its `map_coordinates` has no cubic."""
     import jax
     import jax.numpy as jnp
 

@@ -20,7 +20,8 @@ def time_peer(name: str, cells: int, expected: dict[int, Field]) -> list[tuple[f
         for form in PEERS[name]:
             run, result = form(velocity, tracer, order)
             run(PEER_STEPS)
-            difference = require_same(name, result(), expected[order])
+            # CuPy's spline is another cubic, and its filter reaches far from the faces.
+            difference = require_same(name, result(), expected[order], margin=24, bound=2e-4)
             started = time.perf_counter()
             run(10)
             trials.append((10 * cells**3 / (time.perf_counter() - started), difference))
@@ -41,11 +42,7 @@ def compare(bench: Bench, cells: int) -> None:
             continue
         # A process each, as a framework keeps the memory that it has used.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            trial = pool.submit(time_peer, name, cells, expected)
-        if trial.exception():
-            print(f"| {name} failed: {trial.exception()!r} | | | | | |")
-            continue
-        found = trial.result()
+            found = pool.submit(time_peer, name, cells, expected).result()
         parts = (
             f"{its / 1e9:.1f} | {ours / its:.1f}"
             for ours, (its, _) in zip(rates, found, strict=True)

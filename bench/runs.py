@@ -95,10 +95,10 @@ def abc_fields(cells: int) -> tuple[Field, Field]:
     return np.array(parts), 1.5 + np.sin(x) * np.cos(2 * y) * np.sin(3 * z)
 
 
-def require_same(peer: str, result: Field, expected: Field) -> float:
-    """No peer wraps round, so results are compared away from the faces."""
-    inside = (slice(8 * PEER_STEPS, -8 * PEER_STEPS),) * 3
+def require_same(peer: str, result: Field, expected: Field, margin: int, bound: float) -> float:
+    """No peer wraps round, so results are compared `margin` cells from the faces."""
+    inside = (slice(margin, -margin),) * 3
     difference = float(np.abs(result[inside] - expected[inside]).max())
-    if not difference < 2e-4:
+    if not difference < bound:
         raise ValueError(f"{peer} differs from Footpoint by {difference}")
     return difference
