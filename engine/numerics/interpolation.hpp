@@ -49,6 +49,8 @@ class LagrangeWeights {
   FOOTPOINT_INLINE Real operator[](int node) const { return weight_[node - first_node]; }
 
  private:
+  /// Π (t - m) / (node - m) over the other nodes, in pairs: (m - t)(t - 1 + m) = m(m - 1) + t(1 -
+  /// t).
   FOOTPOINT_INLINE static Real outer_basis(int node, Real t) {
     const int mirror = 1 - node;
     Real product = t * (1 - t);
