@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iostream>
 #include <numbers>
+#include <print>
 #include <stdexcept>
 
 #ifdef FOOTPOINT_HAS_CUDA
@@ -62,9 +63,9 @@ tracers.dye.initial = "1.5 + sin(x) * cos(2*y) * sin(3*z)"
     const auto start = std::chrono::steady_clock::now();
     for (int step = 0; step < steps; ++step) engine.step(spacing, velocity, fastest);
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
-    std::cout << static_cast<double>(parts[0].size()) * steps / spent.count() << ' ';
+    std::print("{:g} ", static_cast<double>(parts[0].size()) * steps / spent.count());
   }
-  std::cout << '\n';
+  std::println();
 }
 
 }  // namespace

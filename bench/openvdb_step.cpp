@@ -29,9 +29,7 @@ int main(int argc, char** argv) try {
             advection.advect<openvdb::FloatGrid, openvdb::BoolGrid, openvdb::tools::BoxSampler>(
                 *tracer, domain, 1);
       },
-      [&](int i, int j, int k) {
-        return tracer->tree().getValue({i, j, k});
-      });
+      [&](int i, int j, int k) { return tracer->tree().getValue({i, j, k}); });
 } catch (const std::exception& error) {
   std::fprintf(stderr, "openvdb_step: %s\n", error.what());
   return 1;

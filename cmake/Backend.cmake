@@ -7,7 +7,7 @@ function(footpoint_add_backend name)
   set_target_properties(
     ${target}
     PROPERTIES PREFIX ""
-               CXX_STANDARD 20
+               CXX_SCAN_FOR_MODULES OFF
                LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/footpoint
                CXX_VISIBILITY_PRESET hidden
                CUDA_VISIBILITY_PRESET hidden

@@ -8,7 +8,7 @@ target_include_directories(footpoint_internals SYSTEM PRIVATE ${NETCDF_INCLUDE_D
                                                               ${UDUNITS_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(
   footpoint_internals
-  PUBLIC footpoint_numerics fmt::fmt MPI::MPI_CXX
+  PUBLIC footpoint_numerics MPI::MPI_CXX
   PRIVATE hdf5::hdf5 hdf5::hdf5_hl ${NETCDF_LIBRARY} nlohmann_json::nlohmann_json pugixml::pugixml
           taocpp::pegtl tomlplusplus::tomlplusplus ${UDUNITS_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -18,7 +18,8 @@ footpoint_unite_directories(footpoint_engine)
 add_library(Footpoint::engine ALIAS footpoint_engine)
 target_include_directories(footpoint_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                    $<INSTALL_INTERFACE:include>)
-target_link_libraries(footpoint_engine PRIVATE footpoint_internals)
+# std::format calls helpers that an older libgcc_s lacks, and a Fortran host may link to such a one.
+target_link_libraries(footpoint_engine PRIVATE footpoint_internals gcc)
 target_compile_features(footpoint_engine INTERFACE cxx_std_17)
 target_compile_definitions(footpoint_engine PRIVATE FOOTPOINT_VERSION="${PROJECT_VERSION}")
 set_target_properties(
@@ -33,5 +34,5 @@ set_target_properties(footpoint_internals footpoint_engine PROPERTIES POSITION_I
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(footpoint ${cli_sources} support/text.cpp)
-target_link_libraries(footpoint PRIVATE Footpoint::engine footpoint_numerics CLI11::CLI11 fmt::fmt hdf5::hdf5
+target_link_libraries(footpoint PRIVATE Footpoint::engine footpoint_numerics CLI11::CLI11 hdf5::hdf5
                                         MPI::MPI_CXX)

@@ -61,7 +61,7 @@ add_test(NAME embedding COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 4
 
 file(GLOB program_tests CONFIGURE_DEPENDS program/test_*.py)
 foreach(file ${program_tests})
-  get_filename_component(name ${file} NAME_WE)
+  cmake_path(GET file STEM name)
   string(REPLACE "test_" "program_" name ${name})
   add_test(NAME ${name} COMMAND ${FOOTPOINT_PYTHON} -m pytest -q -rs -p no:cacheprovider ${file})
 endforeach()
@@ -69,11 +69,14 @@ endforeach()
 add_test(NAME kills COMMAND ${FOOTPOINT_PYTHON} ${PROJECT_SOURCE_DIR}/tools/kill_test.py --kills 6
                             --build ${PROJECT_BINARY_DIR})
 
+set(FOOTPOINT_TEST_SLOWDOWN 1 CACHE STRING "Multiplies the time limits that catch a hanging test")
+math(EXPR time_limit "1200 * ${FOOTPOINT_TEST_SLOWDOWN}")
 get_property(all_tests DIRECTORY PROPERTY TESTS)
 set(environment
     FOOTPOINT_BUILD=${PROJECT_BINARY_DIR} FOOTPOINT_MPIEXEC=${MPIEXEC_EXECUTABLE}
+    FOOTPOINT_TEST_SLOWDOWN=${FOOTPOINT_TEST_SLOWDOWN}
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none)
-set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1200)
+set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT ${time_limit})
 set_property(TEST conformance_simulated embedding APPEND PROPERTY ENVIRONMENT
                                                         FOOTPOINT_BACKEND_PATH=${PROJECT_BINARY_DIR}/lib/test_backends)

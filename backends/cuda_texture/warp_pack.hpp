@@ -21,7 +21,8 @@ struct WarpPack {
 
   WarpPack() = default;
   template <class Other>
-  requires std::is_arithmetic_v<Other> FOOTPOINT_INLINE WarpPack(Other value)
+    requires std::is_arithmetic_v<Other>
+  FOOTPOINT_INLINE WarpPack(Other value)
       : WarpPack(generate([&](int /*lane*/) { return value; })) {}
   template <class Other>
   FOOTPOINT_INLINE explicit WarpPack(const Like<Other>& other)

@@ -13,6 +13,7 @@ endif()
 
 if(Kokkos_ENABLE_CUDA)
   target_compile_options(footpoint_backend_portable PRIVATE --fmad=false)
+  set_target_properties(footpoint_backend_portable PROPERTIES CXX_STANDARD 20)
 endif()
 if(FOOTPOINT_CPU)
   set_source_files_properties(float32.cpp float64.cpp PROPERTIES COMPILE_OPTIONS -march=${FOOTPOINT_CPU})

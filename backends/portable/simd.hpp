@@ -33,8 +33,8 @@ struct Simd {
 
   Simd() = default;
   template <class Other>
-  requires std::is_arithmetic_v<Other> FOOTPOINT_INLINE Simd(Other value)
-      : lanes(static_cast<T>(value) - Vector{}) {}
+    requires std::is_arithmetic_v<Other>
+  FOOTPOINT_INLINE Simd(Other value) : lanes(static_cast<T>(value) - Vector{}) {}
   template <class Other>
   FOOTPOINT_INLINE explicit Simd(const Like<Other>& other)
       : lanes(__builtin_convertvector(other.lanes, Vector)) {}

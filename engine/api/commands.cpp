@@ -1,5 +1,7 @@
 #include "footpoint/commands.hpp"
 
+#include <format>
+
 #include "api/library.hpp"
 #include "io/atomic_file.hpp"
 #include "io/comparison.hpp"
@@ -39,12 +41,12 @@ std::string describe_memory(PluginLoader& loader, const Problem& problem,
     const MemoryNeed need = ranks.together([&] {
       return memory_needed(problem, deck, load_plugin(loader, backend, deck.run.backend_origin));
     });
-    return fmt::format("memory on {}: {} for fields, and {} more on the host", backend,
+    return std::format("memory on {}: {} for fields, and {} more on the host", backend,
                        describe_bytes(ranks.reduced(need.device, MPI_SUM)),
                        describe_bytes(ranks.reduced(need.host, MPI_SUM)));
   } catch (const SharedError& error) {
     if (error.status() == exit_bad_input) throw;
-    return fmt::format("memory on {}: unknown, as {}", backend, error.what());
+    return std::format("memory on {}: unknown, as {}", backend, error.what());
   }
 }
 
@@ -101,7 +103,7 @@ void init(const Job& job, const std::vector<std::string>& files, const DeckFile&
     });
     const std::string text = starter_deck(ranks, files, path, deck.overrides);
     ranks.on_root([&] { write_text_file(path, text); });
-    job.reporter.note(fmt::format("{}\n# Saved as {}", text, path.string()));
+    job.reporter.note(std::format("{}\n# Saved as {}", text, path.string()));
   });
 }
 
@@ -111,7 +113,7 @@ bool diff(const Job& job, const std::string& first, const std::string& second, d
     ranks.on_root([&] { comparison = compare_files(first, second); });
     double largest_difference = 0;
     for (const auto& [name, difference] : comparison.fields) {
-      job.reporter.note(fmt::format("{}: L1 {:.3e}, L2 {:.3e}, max {:.3e}", name, difference.l1,
+      job.reporter.note(std::format("{}: L1 {:.3e}, L2 {:.3e}, max {:.3e}", name, difference.l1,
                                     difference.l2, difference.max));
       largest_difference = std::max(largest_difference, difference.max);
     }
@@ -142,9 +144,9 @@ void list_backends(const Job& job) {
       try {
         state = "ready: " + loader.load(name).device(ranks.rank_on_node()).description;
       } catch (const std::exception& error) {
-        state = fmt::format("unavailable: {}", error.what());
+        state = std::format("unavailable: {}", error.what());
       }
-      job.reporter.note(fmt::format("{:14} {}", name, state));
+      job.reporter.note(std::format("{:14} {}", name, state));
     }
   });
 }

@@ -1,5 +1,7 @@
 #include "footpoint/engine.hpp"
 
+#include <format>
+
 #include "api/host_arrays.hpp"
 #include "api/library.hpp"
 #include "input/binding.hpp"
@@ -87,8 +89,7 @@ Engine::State::State(MPI_Comm host_ranks, const Setup& setup) : ranks(host_ranks
 }
 
 int Engine::State::tracer_named(const std::string& name) const {
-  std::vector<std::string> names;
-  for (const TracerSpec& tracer : problem.value().deck().tracers) names.push_back(tracer.name);
+  const auto names = tracer_names(problem.value().deck());
   const auto found = std::ranges::find(names, name);
   if (found == names.end()) throw InputError("no tracer '{}'; {}", name, suggestion(name, names));
   return static_cast<int>(found - names.begin());
@@ -145,7 +146,7 @@ void Engine::step(double dt, const std::vector<Input>& velocity,
                   const std::optional<std::array<double, 3>>& fastest) {
   State& state = *state_;
   state.serve([&] {
-    const auto name = [](int axis) { return fmt::format("velocity {}", component_names[axis]); };
+    const auto name = [](int axis) { return std::format("velocity {}", component_names[axis]); };
     std::vector<HostArray> arrays;
     double agreed[] = {HUGE_VAL, HUGE_VAL, HUGE_VAL, dt, -dt};
     state.ranks.together([&] {

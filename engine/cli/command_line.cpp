@@ -1,6 +1,6 @@
 #include "cli/command_line.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "cli/signals.hpp"
 #include "support/text.hpp"
@@ -127,12 +127,12 @@ std::string explain(CLI::App& app, const CLI::ParseError& error) {
   if (!unknown.empty() && commands.empty()) {
     for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
   } else if (!unknown.empty() && unknown[0].starts_with('-')) {
-    for (const CLI::Option* option : commands[0]->get_options()) {
+    for (const CLI::Option* option : std::as_const(*commands[0]).get_options()) {
       if (option->nonpositional()) known.push_back(option->get_name());
     }
   }
-  if (known.empty()) return fmt::format("{}; see footpoint --help", error.what());
-  return fmt::format("unknown {} '{}'; {}", commands.empty() ? "command" : "option", unknown[0],
+  if (known.empty()) return std::format("{}; see footpoint --help", error.what());
+  return std::format("unknown {} '{}'; {}", commands.empty() ? "command" : "option", unknown[0],
                      suggestion(unknown[0], known));
 }
 

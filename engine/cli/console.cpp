@@ -1,10 +1,10 @@
 #include "cli/console.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cmath>
 #include <filesystem>
+#include <format>
 #include <iostream>
 
 namespace footpoint {
@@ -21,13 +21,13 @@ bool writes_to_terminal() {
   if (isatty(STDERR_FILENO) != 0) return true;
   std::error_code unknown;
   const std::string target =
-      std::filesystem::read_symlink(fmt::format("/proc/{}/fd/1", getppid()), unknown);
+      std::filesystem::read_symlink(std::format("/proc/{}/fd/1", getppid()), unknown);
   return target.starts_with("/dev/pts/") || target.starts_with("/dev/tty");
 }
 
 std::string describe_duration(double seconds) {
   const long long whole = std::llround(std::fmin(seconds, 1e9));
-  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+  return std::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ Console::Console(bool speaks)
 
 void Console::note(const std::string& line) {
   erase_progress();
-  if (speaks_) std::cout << line << std::endl;
+  if (speaks_) std::cout << line << '\n' << std::flush;
 }
 
 void Console::progress(const Progress& progress) {
@@ -47,7 +47,7 @@ void Console::progress(const Progress& progress) {
   if (!speaks_ || now < next_progress_) return;
   next_progress_ = now + (terminal_ ? redraw_interval : log_interval);
   const std::string line =
-      fmt::format("{:3.0f}%  step {}, t = {:.6g}, {:.3g} cells/s, {} left",
+      std::format("{:3.0f}%  step {}, t = {:.6g}, {:.3g} cells/s, {} left",
                   100 * progress.fraction_done, progress.step, progress.time,
                   progress.cell_updates_per_second, describe_duration(progress.seconds_left));
   if (!terminal_) return note(line);

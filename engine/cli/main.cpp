@@ -1,7 +1,7 @@
-#include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
 #include <cstdlib>
+#include <format>
 #include <iostream>
 
 #include "cli/command_line.hpp"
@@ -22,10 +22,10 @@ int execute(const Command& command) {
     return command({MPI_COMM_WORLD, console}) ? 0 : exit_failure;
   } catch (const Error& error) {
     if (!error.on_all_ranks()) {
-      std::cerr << fmt::format("footpoint: rank {}: {}", rank, error.what()) << std::endl;
+      std::cerr << std::format("footpoint: rank {}: {}\n", rank, error.what());
       MPI_Abort(MPI_COMM_WORLD, error.status());
     }
-    if (rank == 0) std::cerr << "footpoint: " << error.what() << std::endl;
+    if (rank == 0) std::cerr << "footpoint: " << error.what() << '\n';
     return error.status();
   }
 }
@@ -64,7 +64,7 @@ int main(int argc, char** argv) {
   try {
     return footpoint::start(argc, argv);
   } catch (const std::exception& error) {
-    std::cerr << "footpoint: " << error.what() << std::endl;
+    std::cerr << "footpoint: " << error.what() << '\n';
     return footpoint::exit_failure;
   }
 }

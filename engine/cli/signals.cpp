@@ -1,6 +1,7 @@
 #include "cli/signals.hpp"
 
 #include <csignal>
+#include <initializer_list>
 
 namespace footpoint {
 namespace {
@@ -11,7 +12,7 @@ std::atomic<int> caught;
 
 const std::atomic<int>& catch_stop_signals() {
   for (const int signal : {SIGUSR1, SIGTERM, SIGINT}) {
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = [](int number) { caught = number; };
     action.sa_flags = static_cast<int>(SA_RESTART | (signal == SIGINT ? SA_RESETHAND : 0));
     sigaction(signal, &action, nullptr);

@@ -1,6 +1,7 @@
 #include "deck/deck.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "support/text.hpp"
 
@@ -49,8 +50,12 @@ bool FlowSpec::is_driven_unsteadily() const {
 
 bool FlowSpec::is_driven_by_tracers() const {
   return std::ranges::any_of(force, [](const Expression& part) {
-    return std::ranges::count(part.code(), Op::tracer, &Instruction::op) > 0;
+    return std::ranges::contains(part.code(), Op::tracer, &Instruction::op);
   });
+}
+
+std::vector<std::string> tracer_names(const Deck& deck) {
+  return deck.tracers | std::views::transform(&TracerSpec::name) | std::ranges::to<std::vector>();
 }
 
 std::vector<std::string> stored_fields(const Deck& deck) {
@@ -67,20 +72,19 @@ std::vector<std::string> stored_fields(const Deck& deck) {
 }
 
 bool Deck::corrects_mass() const {
-  return std::any_of(tracers.begin(), tracers.end(),
-                     [](const TracerSpec& tracer) { return tracer.conserve != Conserve::never; });
+  return std::ranges::any_of(
+      tracers, [](const TracerSpec& tracer) { return tracer.conserve != Conserve::never; });
 }
 
 std::string Deck::origin(const std::string& key) const {
   for (std::string known = key;; known.erase(known.rfind('.'))) {
     if (origins.contains(known)) return origins.at(known);
-    if (known.find('.') == std::string::npos) return key;
+    if (!known.contains('.')) return key;
   }
 }
 
 bool Deck::has_density() const {
-  return std::any_of(tracers.begin(), tracers.end(),
-                     [](const TracerSpec& tracer) { return tracer.density; });
+  return std::ranges::any_of(tracers, [](const TracerSpec& tracer) { return tracer.density; });
 }
 
 std::vector<std::string> physical_differences(const Deck& a, const Deck& b) {
@@ -128,8 +132,8 @@ std::vector<std::string> physical_differences(const Deck& a, const Deck& b) {
   expect(a.output.sampling.stride == b.output.sampling.stride, "output.stride");
   expect(a.run.precision == b.run.precision, "run.precision");
   const bool same_tracers =
-      std::equal(a.tracers.begin(), a.tracers.end(), b.tracers.begin(), b.tracers.end(),
-                 [](const auto& one, const auto& other) { return one.name == other.name; });
+      std::ranges::equal(a.tracers, b.tracers,
+                         [](const auto& one, const auto& other) { return one.name == other.name; });
   expect(same_tracers, "the names or order of [tracers]");
   expect(a.output.fields == b.output.fields || !same_tracers, "output.fields");
   for (std::size_t n = 0; same_tracers && n < a.tracers.size(); ++n) {

@@ -237,6 +237,8 @@ std::string read_deck_text(const std::filesystem::path& path);
 /// when it writes are not.
 std::vector<std::string> physical_differences(const Deck& a, const Deck& b);
 
+std::vector<std::string> tracer_names(const Deck& deck);
+
 /// The fields that make up the state of a run, tracers first, by their paths in a checkpoint.
 std::vector<std::string> stored_fields(const Deck& deck);
 

@@ -5,7 +5,7 @@
 namespace footpoint {
 
 bool Expression::uses(int variable) const {
-  return std::any_of(code_.begin(), code_.end(), [&](const Instruction& instruction) {
+  return std::ranges::any_of(code_, [&](const Instruction& instruction) {
     return instruction.op == Op::variable && instruction.variable == variable;
   });
 }

@@ -1,7 +1,7 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
+#include <format>
 #include <map>
 #include <numbers>
 #include <tao/pegtl.hpp>
@@ -50,19 +50,19 @@ class Builder {
     const std::string name(word);
     const auto& constants = scope_.constants;
     const std::size_t variable = word.size() == 1 ? variable_names.find(word) : std::string::npos;
-    const auto tracer = std::find(scope_.tracers.begin(), scope_.tracers.end(), name);
-    const bool is_constant = std::find(constants.begin(), constants.end(), name) != constants.end();
+    const auto tracer = std::ranges::find(scope_.tracers, name);
+    const bool is_constant = std::ranges::contains(constants, name);
     if (tracer != scope_.tracers.end()) {
       if (is_constant || name == "pi" || variable != std::string::npos)
         fail(word.data(),
-             fmt::format("'{}' has a meaning besides the tracer; rename the tracer", name));
+             std::format("'{}' has a meaning besides the tracer; rename the tracer", name));
       push(word.data(),
            {.op = Op::tracer, .table = static_cast<int>(tracer - scope_.tracers.begin())});
     } else if (variable != std::string::npos) {
-      if (scope_.variables.find(word) == std::string::npos) {
+      if (!scope_.variables.contains(word)) {
         fail(word.data(), scope_.variables.empty()
-                              ? fmt::format("this must be a constant, so it cannot use {}", name)
-                              : fmt::format("a 2D grid has no {}", name));
+                              ? std::format("this must be a constant, so it cannot use {}", name)
+                              : std::format("a 2D grid has no {}", name));
       }
       push(word.data(), {.op = Op::variable, .variable = static_cast<std::uint8_t>(variable)});
     } else if (name == "pi") {
@@ -70,13 +70,13 @@ class Builder {
     } else if (is_constant) {
       push(word.data(), {.value = scope_.value_of(name)});
     } else if (functions().contains(name)) {
-      fail(word.data(), fmt::format("{0} is a function: write {0}(...)", name));
+      fail(word.data(), std::format("{0} is a function: write {0}(...)", name));
     } else {
       std::vector<std::string> known = constants;
       known.insert(known.end(), scope_.tracers.begin(), scope_.tracers.end());
       known.emplace_back("pi");
       for (const char letter : scope_.variables) known.emplace_back(1, letter);
-      fail(word.data(), fmt::format("unknown name '{}'; {}", name, suggestion(name, known)));
+      fail(word.data(), std::format("unknown name '{}'; {}", name, suggestion(name, known)));
     }
   }
 
@@ -84,7 +84,7 @@ class Builder {
     if (!functions().contains(word)) {
       std::vector<std::string> known;
       for (const auto& [name, op] : functions()) known.push_back(name);
-      fail(word.data(), fmt::format("unknown function '{}'; {}", word, suggestion(word, known)));
+      fail(word.data(), std::format("unknown function '{}'; {}", word, suggestion(word, known)));
     }
     calls_.push_back({word, depth_});
   }
@@ -96,7 +96,7 @@ class Builder {
     const int given = depth_ - call.depth;
     const int needed = operand_count(op);
     if (given < needed || (given > needed && op != Op::min && op != Op::max)) {
-      fail(call.name.data(), fmt::format("{} takes {} argument{}, not {}", call.name, needed,
+      fail(call.name.data(), std::format("{} takes {} argument{}, not {}", call.name, needed,
                                          needed == 1 ? "" : "s", given));
     }
     for (int n = needed; n <= given; ++n) emit(op);
@@ -250,7 +250,7 @@ struct Control : peg::normal<Rule> {
 
 Expression parse_expression(std::string_view text, const Scope& scope) {
   if (text.size() > longest_expression) {
-    throw ExpressionError(fmt::format("the limit is {} characters", longest_expression), 0);
+    throw ExpressionError(std::format("the limit is {} characters", longest_expression), 0);
   }
   Builder builder(text, scope);
   peg::parse<Whole, Action, Control>(peg::memory_input(text.data(), text.size(), ""), builder);
@@ -258,7 +258,7 @@ Expression parse_expression(std::string_view text, const Scope& scope) {
 }
 
 bool is_free_name(std::string_view name) {
-  const bool is_variable = name.size() == 1 && variable_names.find(name) != std::string::npos;
+  const bool is_variable = name.size() == 1 && variable_names.contains(name);
   return !is_variable && name != "pi" && !functions().contains(name) &&
          peg::parse<peg::seq<peg::identifier, peg::eof>>(
              peg::memory_input(name.data(), name.size(), ""));

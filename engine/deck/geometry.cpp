@@ -1,8 +1,7 @@
 #include "deck/geometry.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <numbers>
 
 #include "support/text.hpp"
@@ -118,8 +117,8 @@ Axis Axis::part(int first, int count, int parts) const {
 }
 
 void Geometry::measure() {
-  const bool even = !spherical && std::all_of(axes.begin(), axes.end(),
-                                              [](const Axis& axis) { return axis.nodes.empty(); });
+  const bool even =
+      !spherical && std::ranges::all_of(axes, [](const Axis& axis) { return axis.nodes.empty(); });
   for (int n = 0; n < 3; ++n) {
     cells[n] = axes[n].cells;
     spacing[n] = axes[n].step * axes[n].scale;
@@ -162,10 +161,10 @@ std::string Geometry::describe(const Index3& cell) const {
   std::vector<std::string> place;
   place.reserve(dimensions);
   for (int axis = 0; axis < dimensions; ++axis) {
-    place.push_back(fmt::format("{} = {:.6g}", axis_names[axis], centre(axis, cell[axis])));
+    place.push_back(std::format("{} = {:.6g}", axis_names[axis], centre(axis, cell[axis])));
   }
-  return fmt::format("cell ({}) at {}", fmt::join(cell.along, cell.along + dimensions, ", "),
-                     fmt::join(place, ", "));
+  return std::format("cell ({}) at {}", joined(std::views::take(cell.along, dimensions), ", "),
+                     joined(place, ", "));
 }
 
 }  // namespace footpoint

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 #include <numbers>
 
 #include "deck/deck.hpp"
@@ -100,8 +101,7 @@ void check_flat(const Deck& deck) {
   const GridSpec& spec = deck.grid_spec;
   refuse(spec.crop[2].has_value(), "grid.crop");
   refuse(deck.output.crop[2].has_value(), "output.crop");
-  refuse(std::count(deck.output.fields.begin(), deck.output.fields.end(), "w") > 0,
-         "output.fields");
+  refuse(std::ranges::contains(deck.output.fields, "w"), "output.fields");
   refuse(spec.faces[2].has_value(), "grid.boundary");
   refuse(spec.refine[2] != 1, "grid.refine");
   refuse(deck.solid && deck.solid->expression.uses(2), "grid.solid");
@@ -162,9 +162,9 @@ void adapt_tracers(Deck& deck) {
     if (!vertical.is_length) {
       tracer.diffusivity[2] = 0;
       deck.notes.push_back(
-          fmt::format("{} diffuses within each layer only, as z is not a length", tracer.name));
+          std::format("{} diffuses within each layer only, as z is not a length", tracer.name));
     } else if (deck.grid.spacing[2] < 0.05 * deck.grid.spacing[0]) {
-      deck.notes.push_back(fmt::format(
+      deck.notes.push_back(std::format(
           "{} diffuses as fast across its thin layers as along them; a list gives each axis its "
           "own diffusivity",
           tracer.name));
@@ -196,7 +196,7 @@ void place_on_grid(Deck& deck, Geometry grid) {
     if (grid.spherical && n == 0 && !spec.faces[0] && spans_the_globe(grid.axes[0])) {
       faces = {Face::periodic, Face::periodic};
     }
-    std::copy(faces.begin(), faces.end(), grid.faces[n]);
+    std::ranges::copy(faces, grid.faces[n]);
     cells[n] = static_cast<int>(
         std::min<std::int64_t>(std::int64_t{grid.axes[n].cells} * spec.refine[n], largest<int>));
   }

@@ -1,6 +1,6 @@
-#include <fmt/format.h>
 
 #include <algorithm>
+#include <format>
 #include <fstream>
 #include <sstream>
 
@@ -89,7 +89,7 @@ void read_table(const Section& section, toml::table& table, const Value& value,
 /// A key as TOML spells it, in quotes if it needs them.
 std::string spelled(const std::string& key) {
   const auto bare = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
-  if (std::all_of(key.begin(), key.end(), bare)) return key;
+  if (std::ranges::all_of(key, bare)) return key;
   std::ostringstream quoted;
   quoted << toml::value(key);
   return quoted.str();
@@ -98,21 +98,21 @@ std::string spelled(const std::string& key) {
 void read_section(const Section& section, toml::table& root, const Value& deck, Draft& draft) {
   const bool needed =
       (section.check != nullptr && !section.may_be_absent) || section.begin_named != nullptr ||
-      std::any_of(section.keys.begin(), section.keys.end(),
-                  [](const Key& key) { return std::string_view(key.fallback) == required; });
+      std::ranges::any_of(
+          section.keys, [](const Key& key) { return std::string_view(key.fallback) == required; });
   if (!needed) root.insert(section.name, toml::table{});
   const Value value = deck.at(section.name);
   const std::vector<std::string> names = value.keys();
   toml::table& table = *root[section.name].as_table();
   if (section.begin_named == nullptr) return read_table(section, table, value, section.name, draft);
 
-  if (names.empty()) value.fail(fmt::format("expected at least one [{}.NAME]", section.name));
+  if (names.empty()) value.fail(std::format("expected at least one [{}.NAME]", section.name));
   for (const std::string& name : names) {
     const Value entry = value.at(name);
-    if (!entry.is_table()) entry.expected(fmt::format("a table headed [{}.NAME]", section.name));
+    if (!entry.is_table()) entry.expected(std::format("a table headed [{}.NAME]", section.name));
     section.begin_named(entry, name, draft);
     read_table(section, *table[name].as_table(), entry,
-               fmt::format("{}.{}", section.name, spelled(name)), draft);
+               std::format("{}.{}", section.name, spelled(name)), draft);
   }
 }
 

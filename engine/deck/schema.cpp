@@ -1,8 +1,7 @@
 #include "deck/schema.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 namespace footpoint {
 namespace {
@@ -14,7 +13,7 @@ void read_end(const Value& value, Draft& draft) {
   time.end = value.real();
   time.duration = std::fabs(time.end - time.start);
   if (!std::isnormal(time.duration))
-    value.expected(fmt::format("a time other than the start, {}", time.start));
+    value.expected(std::format("a time other than the start, {}", time.start));
 }
 
 void read_conserve(const Value& value, Draft& draft) {
@@ -47,18 +46,18 @@ void begin_tracer(const Value& value, const std::string& name, Draft& draft) {
   const auto usable = [](unsigned char c) { return c >= ' ' && c != 127 && c != '/' && c != ':'; };
   const auto first = static_cast<unsigned char>(name.empty() ? ' ' : name.front());
   if ((std::isalnum(first) == 0 && first != '_' && first < 128) || name.back() == ' ' ||
-      name.size() > longest_name || !std::all_of(name.begin(), name.end(), usable)) {
+      name.size() > longest_name || !std::ranges::all_of(name, usable)) {
     value.fail(
-        fmt::format("a tracer's name starts with a letter, digit or _, has at most {} bytes "
+        std::format("a tracer's name starts with a letter, digit or _, has at most {} bytes "
                     "and holds no / or :",
                     longest_name));
   }
   for (const char* taken :
        {"x", "y", "z", "time", "u", "v", "w", "ftle_forward", "ftle_backward"}) {
-    if (name == taken) value.fail(fmt::format("snapshots keep the name '{}' for themselves", name));
+    if (name == taken) value.fail(std::format("snapshots keep the name '{}' for themselves", name));
   }
   if (draft.deck.tracers.size() == most_tracers) {
-    value.fail(fmt::format("the limit is {} tracers", most_tracers));
+    value.fail(std::format("the limit is {} tracers", most_tracers));
   }
   draft.deck.tracers.emplace_back().name = name;
 }
@@ -156,7 +155,7 @@ void read_fields(const Value& value, Draft& draft) {
   std::vector<std::string>& fields = draft.deck.output.fields;
   for (const Value& item : value.list()) {
     const std::string name = item.choice(known);
-    if (std::count(fields.begin(), fields.end(), name) == 0) fields.push_back(name);
+    if (!std::ranges::contains(fields, name)) fields.push_back(name);
   }
 }
 
@@ -173,7 +172,7 @@ void complete_fields(const Value& section, Draft& draft) {
       section.at(name).fail(
           "this needs a [velocity]; write u, v and w, and run a second deck on those snapshots");
     }
-    if (std::count(fields.begin(), fields.end(), name) == 0) fields.push_back(name);
+    if (!std::ranges::contains(fields, name)) fields.push_back(name);
   }
   if (fields.empty()) section.at("fields").fail("this must not be empty");
 }
@@ -246,9 +245,9 @@ std::string deck_reference() {
     for (const Key& key : section.keys) {
       const std::string_view fallback = key.fallback;
       const bool is_value = fallback != required && fallback != optional;
-      table += fmt::format("| `{}.{}{}` | {} | {} |\n", section.name,
+      table += std::format("| `{}.{}{}` | {} | {} |\n", section.name,
                            section.begin_named != nullptr ? "NAME." : "", key.name,
-                           is_value ? fmt::format("`{}`", fallback) : fallback, key.meaning);
+                           is_value ? std::format("`{}`", fallback) : fallback, key.meaning);
     }
   }
   return table;

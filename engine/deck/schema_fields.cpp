@@ -1,6 +1,6 @@
-#include <fmt/format.h>
 
 #include <algorithm>
+#include <format>
 
 #include "deck/schema.hpp"
 
@@ -25,8 +25,7 @@ std::vector<std::string> read_dimensions(const Value& value) {
     }
     const auto role = item.choice<std::string>(
         {{"x", "x"}, {"y", "y"}, {"z", "z"}, {"time", "time"}, {"component", "component"}});
-    if (std::count(roles.begin(), roles.end(), role) > 0)
-      value.fail(fmt::format("'{}' is named twice", role));
+    if (std::ranges::contains(roles, role)) value.fail(std::format("'{}' is named twice", role));
     roles.push_back(role);
   }
   return roles;
@@ -59,7 +58,7 @@ void check_velocity(const Value& section, Draft& draft) {
       sought.velocity_axis = axis;
       sought.units.clear();
     } else if (axis < 2 || !deck.velocity_is_stored()) {
-      deck.notes.push_back(fmt::format("velocity.{} is not given, so it is 0", name));
+      deck.notes.push_back(std::format("velocity.{} is not given, so it is 0", name));
     }
   }
 }

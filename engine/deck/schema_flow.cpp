@@ -1,6 +1,7 @@
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <format>
+#include <ranges>
 
 #include "deck/schema.hpp"
 
@@ -16,10 +17,10 @@ template <class Use>
 void for_each_given(const Value& table, const Draft& draft, std::string_view letters,
                     const Use& use) {
   const std::vector<std::string> names = letters_for(draft, letters);
-  if (!table.is_table()) table.expected(fmt::format("a table such as {{ {} = ... }}", names[0]));
+  if (!table.is_table()) table.expected(std::format("a table such as {{ {} = ... }}", names[0]));
   table.allow_only(names);
-  for (int n = 0; n < std::ssize(names); ++n) {
-    if (const auto value = table.find(names[n])) use(n, *value);
+  for (const auto& [n, name] : std::views::enumerate(names)) {
+    if (const auto value = table.find(name)) use(n, *value);
   }
 }
 
@@ -42,8 +43,7 @@ void read_initial(const Value& value, Draft& draft) {
 }
 
 void read_force(const Value& value, Draft& draft) {
-  std::vector<std::string> tracers;
-  for (const TracerSpec& tracer : draft.deck.tracers) tracers.push_back(tracer.name);
+  const auto tracers = tracer_names(draft.deck);
   for_each_given(value, draft, component_names, [&](int axis, const Value& component) {
     flow_of(draft).force[axis] = read_expression(component, draft, tracers);
   });
@@ -60,7 +60,7 @@ FlowFace read_wall(const Value& value, Draft& draft) {
 void read_face(const Value& value, Draft& draft, int axis, int side) {
   const Face face = face_of(draft, axis, side);
   const std::string name =
-      fmt::format("the {} face along {}", side == 0 ? "low" : "high", axis_names[axis]);
+      std::format("the {} face along {}", side == 0 ? "low" : "high", axis_names[axis]);
   if (face == Face::periodic) value.fail(name + " is periodic in grid.boundary");
   FlowBoundary& boundary = flow_of(draft).faces[axis][side];
   if (!value.is_table()) {
@@ -114,9 +114,9 @@ void check_flow(const Value& section, Draft& draft) {
   if (deck.refinement().any())
     section.fail("a flow is solved on the tracers' own cells, so leave out grid.refine");
   for (const TracerSpec& tracer : deck.tracers) {
-    if (std::ranges::count(FlowSpec::quantities, tracer.name) > 0)
+    if (std::ranges::contains(FlowSpec::quantities, tracer.name))
       section.fail(
-          fmt::format("snapshots of a flow keep the name '{}'; rename that tracer", tracer.name));
+          std::format("snapshots of a flow keep the name '{}'; rename that tracer", tracer.name));
   }
 }
 

@@ -1,6 +1,7 @@
-#include <fmt/format.h>
 
 #include <algorithm>
+#include <format>
+#include <ranges>
 
 #include "deck/schema.hpp"
 #include "numerics/fault.hpp"
@@ -16,9 +17,9 @@ std::vector<Value> per_axis(const Value& value, Draft& draft) {
   std::vector<Value> items = value.list();
   const auto count = static_cast<int>(items.size());
   if (draft.dimensions == 0 && (count == 2 || count == 3)) draft.dimensions = count;
-  if (draft.dimensions == 0) value.fail(fmt::format("expected 2 or 3 numbers, not {}", count));
+  if (draft.dimensions == 0) value.fail(std::format("expected 2 or 3 numbers, not {}", count));
   if (count != draft.dimensions) {
-    value.fail(fmt::format("expected {} numbers, as in {}, not {}", draft.dimensions,
+    value.fail(std::format("expected {} numbers, as in {}, not {}", draft.dimensions,
                            draft.deck.grid_spec.cells.empty() ? "lower" : "cells", count));
   }
   return items;
@@ -45,7 +46,7 @@ void read_upper(const Value& value, Draft& draft) {
     const std::size_t axis = spec.upper.size();
     const double length = spec.upper.emplace_back(item.real()) - spec.lower[axis];
     if (length <= 0 || !std::isnormal(length / most_cells_per_axis)) {
-      value.fail(fmt::format("upper must be greater than lower along {}", axis_names[axis]));
+      value.fail(std::format("upper must be greater than lower along {}", axis_names[axis]));
     }
   }
 }
@@ -73,7 +74,7 @@ void read_boundary(const Value& value, Draft& draft) {
     const auto own = value.is_table() ? value.find(axes[axis]) : std::nullopt;
     if (own) spec.faces[axis] = read_faces(*own);
     const std::array faces = spec.faces[axis].value_or(spec.usual_faces);
-    std::copy(faces.begin(), faces.end(), draft.deck.grid.faces[axis]);
+    std::ranges::copy(faces, draft.deck.grid.faces[axis]);
   }
 }
 
@@ -111,8 +112,8 @@ std::array<std::optional<GridSpec::Crop>, 3> read_crop(const Value& value, const
   const std::vector<std::string> axes = letters_for(draft, axis_names);
   value.allow_only(axes);
   std::array<std::optional<GridSpec::Crop>, 3> crop;
-  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-    const auto range = value.find(axes[axis]);
+  for (const auto& [axis, name] : std::views::enumerate(axes)) {
+    const auto range = value.find(name);
     if (!range) continue;
     const std::vector<Value> ends = range->is_array() ? range->list() : std::vector{*range, *range};
     if (ends.size() != 2) range->fail("expected [low, high], or one number");
@@ -127,19 +128,19 @@ Index3 read_factors(const Value& value, int axes_of_one_number, int most) {
   if (items.size() != 2 && items.size() != 3)
     value.fail("expected one number, or one for each axis");
   Index3 factors{1, 1, 1};
-  std::transform(items.begin(), items.end(), factors.along,
-                 [&](const Value& item) { return item.integer(1, most); });
+  std::ranges::transform(items, factors.along,
+                         [&](const Value& item) { return item.integer(1, most); });
   return factors;
 }
 
 std::string size_fault(const Index3& cells) {
   const double total = static_cast<double>(cells[0]) * cells[1] * cells[2];
   if (total > most_cells) {
-    return fmt::format("{:.3g} cells would need at least {} of memory; the limit is 2^{} cells",
+    return std::format("{:.3g} cells would need at least {} of memory; the limit is 2^{} cells",
                        total, describe_bytes(16 * total), FaultSink::cell_bits);
   }
   if (std::max({cells[0], cells[1], cells[2]}) <= most_cells_per_axis) return "";
-  return fmt::format("the limit is {} cells along an axis", most_cells_per_axis);
+  return std::format("the limit is {} cells along an axis", most_cells_per_axis);
 }
 
 Section grid_section() {

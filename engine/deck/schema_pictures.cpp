@@ -1,6 +1,6 @@
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <format>
 
 #include "deck/schema.hpp"
 
@@ -13,7 +13,7 @@ void begin_picture(const Value& value, const std::string& name, Draft& draft) {
   constexpr std::size_t longest_name = 100;
   const auto plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
   if (name.empty() || name.size() > longest_name || !std::ranges::all_of(name, plain))
-    value.fail(fmt::format("a picture's name is up to {} letters, digits, _ and -", longest_name));
+    value.fail(std::format("a picture's name is up to {} letters, digits, _ and -", longest_name));
   draft.deck.output.pictures.emplace_back(name, Picture{name});
 }
 
@@ -26,9 +26,9 @@ void read_range(const Value& value, Draft& draft) {
 void check_picture(const Value& section, Draft& draft) {
   const std::string& field = picture_of(draft).field;
   const std::vector<std::string>& written = draft.deck.output.fields;
-  if (std::ranges::count(written, field) == 0)
+  if (!std::ranges::contains(written, field))
     section.fail(
-        fmt::format("'{}' is not among the output.fields; {}", field, suggestion(field, written)));
+        std::format("'{}' is not among the output.fields; {}", field, suggestion(field, written)));
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ std::string picture_fault(const Picture& picture, int dimensions,
   const double rounding = 1e-9 * (high - low);
   if (*picture.at >= low - rounding && *picture.at <= high + rounding) return "";
   const auto shown = [&](double end) { return std::fabs(end) < rounding ? 0 : end; };
-  return fmt::format("there is no slice at {:g}; {} runs from {:g} to {:g}", *picture.at,
+  return std::format("there is no slice at {:g}; {} runs from {:g} to {:g}", *picture.at,
                      axis_names[picture.across], shown(low), shown(high));
 }
 

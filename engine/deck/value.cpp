@@ -1,11 +1,11 @@
 #include "deck/value.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <sstream>
 
 #include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace footpoint {
 namespace {
@@ -16,7 +16,7 @@ std::string excerpt(std::string text, std::size_t offset) {
   std::replace_if(
       text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
   const std::size_t start = offset > context ? offset - context : 0;
-  return fmt::format("\n    {}\n    {}^", text.substr(start, 2 * context),
+  return std::format("\n    {}\n    {}^", text.substr(start, 2 * context),
                      std::string(offset - start, ' '));
 }
 
@@ -30,8 +30,8 @@ std::string Value::origin() const {
   const toml::source_region& source = node_->source();
   if (!source.path) return key_;
   const std::string place =
-      is_override(*node_) ? *source.path : fmt::format("{}:{}", *source.path, source.begin.line);
-  return key_.empty() ? *source.path : fmt::format("{}: {}", place, key_);
+      is_override(*node_) ? *source.path : std::format("{}:{}", *source.path, source.begin.line);
+  return key_.empty() ? *source.path : std::format("{}: {}", place, key_);
 }
 
 void Value::fail(const std::string& message) const {
@@ -45,7 +45,7 @@ void Value::expected(const std::string& what) const {
   } else {
     given << toml::node_view(node_);
   }
-  fail(fmt::format("expected {}, not {}", what, given.str()));
+  fail(std::format("expected {}, not {}", what, given.str()));
 }
 
 bool Value::is_word(const std::string& word) const {
@@ -64,7 +64,7 @@ std::string Value::text() const {
   }
   if (!node_->is_string()) expected("text in quotes");
   const std::string& text = node_->as_string()->get();
-  if (std::any_of(text.begin(), text.end(), [](unsigned char c) { return c < ' '; })) {
+  if (std::ranges::any_of(text, [](unsigned char c) { return c < ' '; })) {
     fail("this text holds a control character; write a backslash as \\\\, or use / in a path");
   }
   return text;
@@ -81,9 +81,9 @@ std::int64_t Value::integer(std::int64_t least, std::int64_t most) const {
   if (!node_->is_number() && !node_->is_string()) expected("a whole number");
   const double value = real();
   if (value != std::floor(value)) expected("a whole number");
-  if (value < static_cast<double>(least)) expected(fmt::format("at least {}", least));
+  if (value < static_cast<double>(least)) expected(std::format("at least {}", least));
   const double ceiling = std::min(exact_limit, static_cast<double>(most));
-  if (value > ceiling) expected(fmt::format("at most {:.0f}", ceiling));
+  if (value > ceiling) expected(std::format("at most {:.0f}", ceiling));
   return static_cast<std::int64_t>(value);
 }
 
@@ -144,15 +144,14 @@ std::vector<std::string> Value::keys() const {
     return added ? std::tuple(true, 0U, 0U)
                  : std::tuple(false, source.begin.line, source.begin.column);
   };
-  std::stable_sort(keys.begin(), keys.end(),
-                   [&](const auto& a, const auto& b) { return place(a) < place(b); });
+  std::ranges::stable_sort(keys, [&](const auto& a, const auto& b) { return place(a) < place(b); });
   return keys;
 }
 
 void Value::allow_only(const std::vector<std::string>& allowed) const {
   for (const std::string& key : keys()) {
-    if (std::find(allowed.begin(), allowed.end(), key) == allowed.end()) {
-      at(key).fail(fmt::format("unknown key '{}'; {}", key, suggestion(key, allowed)));
+    if (!std::ranges::contains(allowed, key)) {
+      at(key).fail(std::format("unknown key '{}'; {}", key, suggestion(key, allowed)));
     }
   }
 }
@@ -165,7 +164,7 @@ std::optional<Value> Value::find(const std::string& key) const {
 
 Value Value::at(const std::string& key) const {
   std::optional<Value> value = find(key);
-  if (!value) fail(fmt::format("the {} '{}' is missing", key_.empty() ? "table" : "key", key));
+  if (!value) fail(std::format("the {} '{}' is missing", key_.empty() ? "table" : "key", key));
   return *value;
 }
 
@@ -191,9 +190,9 @@ double Constants::value_of(const std::string& name) {
   constexpr std::size_t longest_chain = 50;
   if (const auto known = values_.find(name); known != values_.end()) return known->second;
   const Value& definition = definitions_.at(name);
-  if (std::find(evaluating_.begin(), evaluating_.end(), name) != evaluating_.end()) {
+  if (std::ranges::contains(evaluating_, name)) {
     definition.fail(
-        fmt::format("this depends on itself: {} -> {}", fmt::join(evaluating_, " -> "), name));
+        std::format("this depends on itself: {} -> {}", joined(evaluating_, " -> "), name));
   }
   if (evaluating_.size() > longest_chain) definition.fail("define constants before their use");
   evaluating_.push_back(name);

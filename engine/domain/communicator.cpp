@@ -1,5 +1,7 @@
 #include "domain/communicator.hpp"
 
+#include <format>
+
 #include "support/errors.hpp"
 
 namespace footpoint {
@@ -59,7 +61,7 @@ void Communicator::share(const std::exception_ptr& failure) const {
   }
   message = broadcast(message, first);
   status = reduced(status, MPI_MAX);
-  if (any(!failure) && first != 0) message += fmt::format(" (on rank {})", first);
+  if (any(!failure) && first != 0) message += std::format(" (on rank {})", first);
   throw SharedError(static_cast<int>(status), message);
 }
 

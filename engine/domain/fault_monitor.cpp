@@ -1,6 +1,7 @@
 #include "domain/fault_monitor.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -38,15 +39,15 @@ std::string FaultMonitor::describe(std::uint64_t key) const {
 
   std::string what;
   if (subject >= FaultSink::tracer_not_finite) {
-    what = fmt::format("tracer '{}' is not finite",
+    what = std::format("tracer '{}' is not finite",
                        tracer_names_.at(subject - FaultSink::tracer_not_finite));
   } else {
-    what = fmt::format(
+    what = std::format(
         "velocity {} {}", component_names[subject % 3],
         subject < FaultSink::velocity_too_fast ? "is not finite" : "is too fast for the step");
   }
   const Geometry& grid = subject >= FaultSink::tracer_not_finite ? domain_.grid() : velocity_grid_;
-  return fmt::format("{} at step {}, in {}", what, step,
+  return std::format("{} at step {}, in {}", what, step,
                      grid.describe(grid.box().cell_numbered(cell)));
 }
 

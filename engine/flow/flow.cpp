@@ -1,6 +1,6 @@
 #include "flow/flow.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace footpoint {
 
@@ -177,7 +177,7 @@ void Flow::project(const Step& step, double implicit) {
   domain_.layout.interior().for_each_around(projected, [&](const Box& box) {
     domain_.backend.launch(Combine{.to = pressure_change_}, box);
   });
-  state_.iterations = projection_.remove_divergence(faces_, fmt::format("at step {}", step.number),
+  state_.iterations = projection_.remove_divergence(faces_, std::format("at step {}", step.number),
                                                     step.iterations);
   if (state_.iterations > 0)
     launch(Combine{.to = pressure_change_,

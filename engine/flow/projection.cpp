@@ -1,5 +1,7 @@
 #include "flow/projection.hpp"
 
+#include <format>
+
 #include "support/errors.hpp"
 
 namespace footpoint {
@@ -29,7 +31,7 @@ int Projection::solve(const std::string& when, std::optional<int> iterations) {
   if (!is_finite(left)) {
     throw SharedError(
         exit_failure,
-        fmt::format("the flow is not finite {}; check flow.initial, flow.force and flow.boundary",
+        std::format("the flow is not finite {}; check flow.initial, flow.force and flow.boundary",
                     when));
   }
   // The pressure's change is found to 1% however small, as far as rounding lets it matter. That
@@ -63,7 +65,7 @@ int Projection::solve(const std::string& when, std::optional<int> iterations) {
     if (is_finite(left) && (left <= target || done + 1 < spec_.max_iterations)) continue;
     throw SharedError(
         exit_failure,
-        fmt::format(
+        std::format(
             "the pressure did not converge {}: after {} iterations the divergence is {:.2g}, "
             "and flow.tolerance is {:g}. All fluid that flows in needs a way out; if it has "
             "one, raise flow.max_iterations",

@@ -1,5 +1,7 @@
 #include "flow/viscosity.hpp"
 
+#include <format>
+
 #include "support/errors.hpp"
 
 namespace footpoint {
@@ -29,7 +31,7 @@ Viscosity::Viscosity(const Domain& domain, const FlowSpec& spec, const Solids& s
   if (span > stiffest) {
     throw SharedError(
         exit_failure,
-        fmt::format(
+        std::format(
             "4 viscosity · dt / spacing², summed over the axes, is {:.3g}, and the limit is {:g}; "
             "check its units, or set a shorter dt",
             span, stiffest));

@@ -1,6 +1,7 @@
 #include "input/alignment.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include "input/coordinates.hpp"
 #include "support/errors.hpp"
@@ -22,8 +23,8 @@ class Aligner {
         stored_(coarse_.stored),
         length_(shape.length(axis)),
         dimension_(shape.dimensions[shape.dimension_of[axis]].name) {
-    if (shape.coordinates[axis] && length_ > 1)
-      coordinates_.emplace(*shape.coordinates[axis], axis);
+    if (const auto& stated = shape.coordinates[axis]; stated && length_ > 1)
+      coordinates_.emplace(*stated, axis);
   }
 
   Alignment for_velocity() const {
@@ -79,7 +80,7 @@ class Aligner {
 
   [[noreturn]] void mismatch() const {
     const std::string span = coordinates_
-                                 ? fmt::format(" from {:g} to {:g}", coordinates_->values.front(),
+                                 ? std::format(" from {:g} to {:g}", coordinates_->values.front(),
                                                coordinates_->values.back())
                                  : "";
     throw InputError(

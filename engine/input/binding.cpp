@@ -1,7 +1,6 @@
 #include "input/binding.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <set>
 
 #include "input/discovery.hpp"
@@ -27,7 +26,7 @@ Catalogue catalogue_of(const Deck& deck, const FileVariable& source, const Index
 }
 
 bool is_sought(const Deck& deck, int axis) {
-  return !deck.origins.contains(fmt::format("velocity.{}", component_names[axis]));
+  return !deck.origins.contains(std::format("velocity.{}", component_names[axis]));
 }
 
 /// Whether the first component's file leaves room for a w of its own.
@@ -82,8 +81,8 @@ void check_components(Deck& deck) {
         unitless.insert(is_unitless(field.emplace(deck, *source, file).units()));
     }
     const InputField& last = field.value();
-    found.push_back(fmt::format("{} is '{}'{}{}{}{}", component_names[axis], source->variable,
-                                source->component ? fmt::format("[{}]", *source->component) : "",
+    found.push_back(std::format("{} is '{}'{}{}{}{}", component_names[axis], source->variable,
+                                source->component ? std::format("[{}]", *source->component) : "",
                                 is_unitless(last.units()) ? "" : " in " + last.units(),
                                 last.staggered() ? " on faces" : "",
                                 last.assumes_upward() ? ", taken as positive upwards" : ""));
@@ -104,7 +103,7 @@ void check_components(Deck& deck) {
   }
   const bool in_seconds = !*unitless.begin() || (!deck.timeline.steady() && times.in_seconds);
   if (in_seconds && deck.timeline.calendar.empty()) deck.timeline.units = std::string("s");
-  deck.notes.push_back(fmt::format("velocity: {}", fmt::join(found, "; ")));
+  deck.notes.push_back(std::format("velocity: {}", joined(found, "; ")));
   if (deck.layered())
     deck.notes.emplace_back(
         "there is no w, so transport is layered: nothing is carried from one layer to another");
@@ -156,7 +155,7 @@ void bind_velocity(Deck& deck, bool whole_series) {
   if (!timeline.steady()) {
     deck.land_record = deck.span_from(0).records[0];
     deck.notes.push_back(
-        fmt::format("time: {} records, from {} to {}, which is t = 0 to {:.9g}",
+        std::format("time: {} records, from {} to {}, which is t = 0 to {:.9g}",
                     timeline.times.size(), master.describe(master.entries.front().time),
                     master.describe(master.entries.back().time), timeline.times.back()));
   }

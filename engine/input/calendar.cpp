@@ -1,8 +1,7 @@
 #include "input/calendar.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <format>
 #include <regex>
 
 #include "input/units.hpp"
@@ -77,9 +76,9 @@ std::string Calendar::date(double instant) const {
   while (day_number(year + 1, 1, 1) <= number) ++year;
   while (month < 12 && day_number(year, month + 1, 1) <= number) ++month;
   while (day_number(year, month, day) != number) --day;
-  return fmt::format("{:04}-{:02}-{:02} {:02}:{:02}:{:02}{}", year, month, day, clock / 3'600'000,
+  return std::format("{:04}-{:02}-{:02} {:02}:{:02}:{:02}{}", year, month, day, clock / 3'600'000,
                      clock / 60'000 % 60, clock / 1000 % 60,
-                     clock % 1000 == 0 ? "" : fmt::format(".{:03}", clock % 1000));
+                     clock % 1000 == 0 ? "" : std::format(".{:03}", clock % 1000));
 }
 
 std::optional<double> Calendar::year() const {

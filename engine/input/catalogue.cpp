@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <format>
 #include <numeric>
 #include <regex>
 
@@ -29,7 +30,7 @@ std::vector<fs::path> expand(const fs::path& directory, const std::string& patte
   std::vector<fs::path> files(found.gl_pathv, found.gl_pathv + found.gl_pathc);
   globfree(&found);
   if (files.empty()) throw InputError("no file matches {}", (directory / pattern).string());
-  std::sort(files.begin(), files.end(), [](const fs::path& a, const fs::path& b) {
+  std::ranges::sort(files, [](const fs::path& a, const fs::path& b) {
     return strverscmp(a.c_str(), b.c_str()) < 0;
   });
   return files;
@@ -68,14 +69,13 @@ void add_file(Catalogue& catalogue, const fs::path& path, int records, StatedTim
   }
   std::string fault;
   if (!units && !is_unitless(stated.units) && spare_units.empty()) {
-    fault = fmt::format("the unit of its times, \"{}\", is unknown or has no fixed length",
+    fault = std::format("the unit of its times, \"{}\", is unknown or has no fixed length",
                         stated.units);
   }
   if (stated.values.empty()) {
     if (spare_units.empty()) fault = "nothing gives their times";
     stated.values.resize(records);
-    std::iota(stated.values.begin(), stated.values.end(),
-              static_cast<double>(catalogue.entries.size()));
+    std::ranges::iota(stated.values, catalogue.entries.size());
   }
   const TimeUnits used = units.value_or(TimeUnits{});
   if (first) {
@@ -92,7 +92,7 @@ void add_file(Catalogue& catalogue, const fs::path& path, int records, StatedTim
   for (std::size_t n = 0; n < stated.values.size(); ++n) {
     const double time = shift + stated.values[n] * used.seconds;
     if (!(std::fabs(time) < 1e15))
-      fault = fmt::format("the time of record {} of {} is missing", n, path.string());
+      fault = std::format("the time of record {} of {} is missing", n, path.string());
     catalogue.entries.push_back({{path, n}, time});
   }
   if (catalogue.no_times.empty()) catalogue.no_times = fault;
@@ -116,19 +116,18 @@ Catalogue::Catalogue(const FileVariable& source, const Index3& cells,
     if (files.size() > 1 && !file.variables().contains(source.variable)) continue;
     const NetcdfVariable variable = file.variable(source.variable);
     const VariableShape shape(variable, source, cells);
-    if (entries.empty()) layout = fmt::format("{} holds {}", path.string(), variable.describe());
+    if (entries.empty()) layout = std::format("{} holds {}", path.string(), variable.describe());
     add_file(*this, path, shape.length(VariableShape::record), stated_times(variable, shape),
              spare_time_units);
   }
   if (entries.empty()) NetcdfFile(files.front()).variable(source.variable);
   if (files.size() > 1)
-    layout += fmt::format(", and all files together have {} records", entries.size());
+    layout += std::format(", and all files together have {} records", entries.size());
   if (!no_times.empty()) {
     epoch.reset();
     return;
   }
-  std::stable_sort(entries.begin(), entries.end(),
-                   [](const Entry& a, const Entry& b) { return a.time < b.time; });
+  std::ranges::stable_sort(entries, [](const Entry& a, const Entry& b) { return a.time < b.time; });
 }
 
 const Catalogue::Entry& Catalogue::frame(std::int64_t number) const {
@@ -148,7 +147,7 @@ double Catalogue::time_in(const Catalogue& other, const Entry& entry) const {
 
 std::string Catalogue::describe(double time) const {
   return epoch ? calendar.date(*epoch + time)
-               : fmt::format("{:.9g}{}", time, in_seconds ? " s" : "");
+               : std::format("{:.9g}{}", time, in_seconds ? " s" : "");
 }
 
 }  // namespace footpoint

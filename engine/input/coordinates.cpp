@@ -15,10 +15,9 @@ std::vector<double> nodes_from_bounds(const Coordinates& coordinates) {
   if (!variable) return {};
   std::vector<double> bounds = variable->read_all();
   const std::vector<double>& centres = coordinates.values;
-  if (bounds.size() != 2 * centres.size() ||
-      !std::all_of(bounds.begin(), bounds.end(), is_finite<double>))
+  if (bounds.size() != 2 * centres.size() || !std::ranges::all_of(bounds, is_finite<double>))
     return {};
-  std::sort(bounds.begin(), bounds.end());
+  std::ranges::sort(bounds);
   std::vector<double> nodes{bounds.front()};
   for (std::size_t n = 0; n < centres.size(); ++n) {
     const double low = bounds[2 * n];
@@ -53,7 +52,7 @@ Coordinates::Coordinates(const NetcdfVariable& variable, int axis)
     values[n] -= full_circle * std::round((values[n] - values[n - 1]) / full_circle);
   }
   descending = values.front() > values.back();
-  if (descending) std::reverse(values.begin(), values.end());
+  if (descending) std::ranges::reverse(values);
   for (std::size_t n = 0; n < values.size(); ++n) {
     if (is_finite(values[n]) && (n == 0 || values[n] > values[n - 1])) continue;
     throw InputError("the coordinate '{}' is missing, repeats or turns back at index {}",

@@ -1,8 +1,7 @@
 #include "input/discovery.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "input/catalogue.hpp"
 #include "input/origin.hpp"
@@ -43,19 +42,19 @@ std::optional<int> misfit(int axis, const std::string& name, const Candidate& ca
   const std::string& standard = candidate.standard_name;
   const std::string own = name.substr(group_of(name).size());
   if (matches(standard,
-              fmt::format("({0})_(sea_water_velocity|wind|air_velocity)|sea_water_({0})_velocity",
+              std::format("({0})_(sea_water_velocity|wind|air_velocity)|sea_water_({0})_velocity",
                           direction)) ||
       (axis == 2 && matches(standard, "lagrangian_tendency_of_air_pressure"))) {
     return 0;
   }
   if (matches(own,
-              fmt::format("(water_|vel(ocity)?_?)?{0}(o|a|wnd|vel|cur|_?wind|_?vel(ocity)?)?|"
+              std::format("(water_|vel(ocity)?_?)?{0}(o|a|wnd|vel|cur|_?wind|_?vel(ocity)?)?|"
                           "(u|v|vel|velocity)_?{1}|{1}_?vel(ocity)?{2}",
                           component_names[axis], axis_names[axis], axis == 2 ? "|omega" : ""))) {
     return 1;
   }
   if (candidate.may_be_vector && matches(own, "vel(ocity)?|uvw?|wind")) return 2;
-  if (matches(standard, fmt::format("(.*_)?({})_(.*_)?(velocity|wind)(_.*)?", direction))) return 3;
+  if (matches(standard, std::format("(.*_)?({})_(.*_)?(velocity|wind)(_.*)?", direction))) return 3;
   return std::nullopt;
 }
 
@@ -66,14 +65,14 @@ std::string choose(int axis, const Inventory& inventory, const std::string& part
     const auto fit = misfit(axis, name, candidate);
     const auto other = inventory.find(partner);
     if (!fit || (other != inventory.end() && other->second.rank != candidate.rank)) continue;
-    ranked[{*fit, group_of(name) != group_of(partner), std::count(name.begin(), name.end(), '/')}]
-        .push_back(name);
+    ranked[{*fit, group_of(name) != group_of(partner), std::ranges::count(name, '/')}].push_back(
+        name);
   }
   if (ranked.empty()) return "";
   const std::vector<std::string>& best = ranked.begin()->second;
   if (best.size() > 1) {
     throw InputError("any of {0} could be {1}; choose with velocity.{1} = {{ variable = \"{2}\" }}",
-                     fmt::join(best, ", "), component_names[axis], best.front());
+                     joined(best, ", "), component_names[axis], best.front());
   }
   return best.front();
 }
@@ -85,7 +84,7 @@ void discover_components(std::array<FieldSpec, 3>& velocity) {
   const FileVariable* first = nullptr;
   for (int axis = 0; axis < 3; ++axis) {
     if (!velocity[axis].stored) continue;
-    FileVariable& source = *velocity[axis].stored;
+    FileVariable& source = velocity[axis].stored.value();
     if (source.variable.empty()) {
       at_origin(source.origin, [&] {
         if (!inventories.contains(source.patterns))
@@ -124,8 +123,8 @@ std::string list_fields(const FileVariable& source) {
     fields.push_back(group_of(name) + variable.describe());
   }
   if (fields.empty())
-    return fmt::format("{} holds no variable of two or more dimensions", file.path().string());
-  return fmt::format("{} holds\n    {}", file.path().string(), fmt::join(fields, "\n    "));
+    return std::format("{} holds no variable of two or more dimensions", file.path().string());
+  return std::format("{} holds\n    {}", file.path().string(), joined(fields, "\n    "));
 }
 
 }  // namespace footpoint

@@ -1,7 +1,6 @@
 #include "input/file_grid.hpp"
 
-#include <fmt/ranges.h>
-
+#include <format>
 #include <regex>
 #include <sstream>
 
@@ -31,7 +30,7 @@ struct Witness {
   }
 
   std::string subject() const {
-    return fmt::format("{} holds {}", file.path().string(), variable.describe());
+    return std::format("{} holds {}", file.path().string(), variable.describe());
   }
 
   const FileVariable& source;
@@ -69,7 +68,7 @@ void check_projection(const Witness& witness, Deck& deck) {
   }
   if (name != "rotated_latitude_longitude") {
     deck.notes.push_back(
-        fmt::format("distances are those on the {} map, whose scale factor is not applied", name));
+        std::format("distances are those on the {} map, whose scale factor is not applied", name));
   }
 }
 
@@ -115,8 +114,8 @@ Axis axis_of(const Witness& witness, int n, const Deck& deck, Kind& kind) {
       if (cells[2] == 1) cells.pop_back();
       throw InputError("{}, with no coordinates along {}; place it with grid.lower and grid.upper",
                        witness.subject(), axis_names[n])
-          .guessing({fmt::format("grid.lower={}", std::vector<int>(cells.size())),
-                     fmt::format("grid.upper={}", cells)});
+          .guessing({std::format("grid.lower={}", std::vector<int>(cells.size())),
+                     std::format("grid.upper={}", cells)});
     }
     if (!axis.is_length) {
       throw InputError(
@@ -145,7 +144,7 @@ Axis axis_of(const Witness& witness, int n, const Deck& deck, Kind& kind) {
 
 Index3 stated_cells(const GridSpec& spec) {
   Index3 cells;
-  std::copy(spec.cells.begin(), spec.cells.end(), cells.along);
+  std::ranges::copy(spec.cells, cells.along);
   if (spec.cells.size() == 2 || spec.lower.size() == 2) cells[2] = 1;
   return cells;
 }

@@ -1,5 +1,6 @@
 #include "input/input_field.hpp"
 
+#include <format>
 #include <future>
 #include <regex>
 
@@ -65,7 +66,7 @@ double InputField::velocity_factor(const Deck& deck) {
         "`units`",
         source_.variable,
         units_.empty() ? "no units"
-                       : fmt::format("the units \"{}\", which are not a known speed", units_),
+                       : std::format("the units \"{}\", which are not a known speed", units_),
         name)
         .guessing(std::vector<std::string>(units_.empty() ? 1 : 0, "velocity.units=m/s"));
   }
@@ -116,7 +117,7 @@ void InputField::read_as(std::size_t record, const Box& box, const RowUse<Real>&
       const int turn = number % slabs_in_hand;
       if (done[turn].valid()) done[turn].get();
       at_origin(
-          fmt::format("{} is damaged in record {} of '{}'", path().string(), record,
+          std::format("{} is damaged in record {} of '{}'", path().string(), record,
                       source_.variable),
           [&] { slabs[turn].read(variable_, shape, record, box.with_range(axis, from, to)); });
       auto emit = [&, turn, before = last]() mutable {

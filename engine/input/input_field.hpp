@@ -21,7 +21,7 @@ class InputField {
  public:
   InputField(const Deck& deck, const FileVariable& source, const std::filesystem::path& file);
 
-  const std::filesystem::path& path() const { return file_->path(); }
+  const std::filesystem::path& path() const { return file_.value().path(); }
   bool staggered() const {
     return along_[0].staggered || along_[1].staggered || along_[2].staggered;
   }

@@ -1,12 +1,12 @@
 #include "input/netcdf_file.hpp"
 
-#include <fmt/format.h>
 #include <netcdf.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <format>
 #include <map>
 
 #include "support/errors.hpp"
@@ -123,9 +123,9 @@ std::string NetcdfVariable::describe() const {
   std::vector<std::string> parts;
   for (const auto& [name, length] : dimensions()) {
     parts.push_back(is_made_up(name) ? std::to_string(length)
-                                     : fmt::format("{} = {}", name, length));
+                                     : std::format("{} = {}", name, length));
   }
-  return fmt::format("{}({})", name(), fmt::join(parts, ", "));
+  return std::format("{}({})", name(), joined(parts, ", "));
 }
 
 bool NetcdfVariable::is_numeric() const {
@@ -209,7 +209,7 @@ Packed NetcdfVariable::packing() const {
     throw InputError("'{}' has over two values of missing_value, which is the limit", name());
   }
   // A marker is often written in double precision beside single-precision data.
-  std::transform(markers.begin(), markers.end(), packed.markers, [&](double marker) {
+  std::ranges::transform(markers, packed.markers, [&](double marker) {
     return type == NC_FLOAT ? static_cast<float>(marker) : marker;
   });
   for (const double scale : numbers("scale_factor")) packed.scale = scale;

@@ -1,6 +1,7 @@
 #include "input/series.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include "support/errors.hpp"
 
@@ -19,7 +20,7 @@ std::pair<double, double> needed_times(const Deck& deck) {
 }
 
 std::string describe(const Record& record) {
-  return fmt::format("record {} of {}", record.index, record.file.string());
+  return std::format("record {} of {}", record.index, record.file.string());
 }
 
 }  // namespace
@@ -51,7 +52,7 @@ void make_timeline(Deck& deck, const Catalogue& catalogue, std::optional<std::in
     timeline.times.push_back(time);
   }
   if (intervals.empty()) intervals.push_back(1);
-  std::sort(intervals.begin(), intervals.end());
+  std::ranges::sort(intervals);
   timeline.interval = intervals[(intervals.size() - 1) / 2];
   if (timeline.period == 0) timeline.period = timeline.times.back() + timeline.interval;
   if (timeline.period < timeline.times.back() - timeline.tolerance()) {
@@ -66,7 +67,7 @@ void check_coverage(const Deck& deck, const Catalogue& catalogue) {
   const std::vector<double>& times = timeline.times;
   const std::vector<Catalogue::Entry>& entries = catalogue.entries;
   const std::vector<int> needed = needed_records(deck);
-  const auto is_needed = [&](int n) { return std::binary_search(needed.begin(), needed.end(), n); };
+  const auto is_needed = [&](int n) { return std::ranges::binary_search(needed, n); };
   const double longest_gap = deck.series.longest_gap.value_or(1.8 * timeline.interval);
   for (int n = 1; n < std::ssize(times); ++n) {
     const double gap = times[n] - times[n - 1];
@@ -106,23 +107,22 @@ std::vector<Record> records_at_times(const Deck& deck, const Catalogue& master,
   const std::vector<int> needed = needed_records(deck);
   for (const Catalogue::Entry& entry : own.entries) {
     const double time = own.time_in(master, entry) - master.entries.front().time;
-    const auto later = std::lower_bound(timeline.times.begin(), timeline.times.end(),
-                                        time - 10 * timeline.tolerance());
+    const auto later = std::ranges::lower_bound(timeline.times, time - 10 * timeline.tolerance());
     const auto n = static_cast<int>(later - timeline.times.begin());
     if (n == std::ssize(records) || std::isnan(time)) continue;
-    const bool used = std::binary_search(needed.begin(), needed.end(), n);
+    const bool used = std::ranges::binary_search(needed, n);
     if (*later <= time + 10 * timeline.tolerance()) {
       if (used && !records[n].file.empty())
         mismatch(
-            fmt::format("{} is a duplicate of {}", describe(entry.record), describe(records[n])));
+            std::format("{} is a duplicate of {}", describe(entry.record), describe(records[n])));
       records[n] = entry.record;
-    } else if (used && std::binary_search(needed.begin(), needed.end(), n - 1)) {
-      mismatch(fmt::format("only it has a record at {}", own.describe(entry.time)));
+    } else if (used && std::ranges::binary_search(needed, n - 1)) {
+      mismatch(std::format("only it has a record at {}", own.describe(entry.time)));
     }
   }
   for (const int n : needed) {
     if (records[n].file.empty())
-      mismatch(fmt::format("it has a gap, with no record at {}",
+      mismatch(std::format("it has a gap, with no record at {}",
                            master.describe(master.entries[n].time)));
   }
   return records;

@@ -112,13 +112,12 @@ class Slab {
     std::vector<int> needed;
     for (const Tap& tap : taps)
       needed.insert(needed.end(), {tap.own, tap.other == Tap::wall ? tap.own : tap.other});
-    std::sort(needed.begin(), needed.end());
+    std::ranges::sort(needed);
     needed.erase(std::unique(needed.begin(), needed.end()), needed.end());
     held_[axis] = static_cast<int>(needed.size());
 
     const auto held_at = [&](int index) {
-      return static_cast<int>(std::lower_bound(needed.begin(), needed.end(), index) -
-                              needed.begin());
+      return static_cast<int>(std::ranges::lower_bound(needed, index) - needed.begin());
     };
     if (axis == 0) rows_are_as_held_ = held_[0] == box_.extent(0);
     for (int n = 0; n < std::ssize(taps); ++n) {

@@ -1,6 +1,7 @@
 #include "input/variable_shape.hpp"
 
 #include <algorithm>
+#include <format>
 #include <regex>
 
 #include "input/units.hpp"
@@ -57,7 +58,7 @@ class Matcher {
   void follow_deck() {
     if (source_.dimensions.size() != settled_.size()) fail("`dimensions` needs an entry for each");
     for (int n = 0; n < count(); ++n) {
-      const auto* role = std::find(role_names.begin(), role_names.end(), source_.dimensions[n]);
+      const auto* role = std::ranges::find(role_names, source_.dimensions[n]);
       if (role != role_names.end()) {
         assign(static_cast<int>(role - role_names.begin()), n);
         continue;
@@ -113,7 +114,7 @@ class Matcher {
     }
     for (const int n : unsettled()) {
       if (shape_.length(record) > 1)
-        fail(fmt::format("it is not clear what {} is", shape_.dimensions[n].name));
+        fail(std::format("it is not clear what {} is", shape_.dimensions[n].name));
       assign(record, n);
       shape_.records_are_times = false;
     }
@@ -125,7 +126,7 @@ class Matcher {
     if (shape_.dimension_of[component] == none) {
       if (source_.component > 0) fail("it has no dimension of components");
     } else if (chosen >= shape_.length(component)) {
-      fail(fmt::format("it has no component {}", chosen));
+      fail(std::format("it has no component {}", chosen));
     } else {
       shape_.start[shape_.dimension_of[component]] = chosen;
     }
@@ -167,7 +168,7 @@ class Matcher {
       const auto rivals = [&](const auto& other) {
         return other.first == pair.first || other.second == pair.second;
       };
-      if (std::count_if(found.begin(), found.end(), rivals) == 1) assign(pair.first, pair.second);
+      if (std::ranges::count_if(found, rivals) == 1) assign(pair.first, pair.second);
     }
   }
 

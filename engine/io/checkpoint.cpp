@@ -1,6 +1,7 @@
 #include "io/checkpoint.hpp"
 
-#include <fmt/format.h>
+#include <format>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -62,11 +63,11 @@ void CheckpointFile::add(const HostField& values) {
 std::string fingerprint_of_inputs(const Deck& deck) {
   const Timeline& timeline = deck.timeline;
   // Only a date is an origin of time. This text is part of the checkpoint format.
-  std::string text = fmt::format("{} {:.6g}", timeline.calendar.empty() ? "1" : timeline.units,
+  std::string text = std::format("{} {:.6g}", timeline.calendar.empty() ? "1" : timeline.units,
                                  timeline.extension == Extension::loop ? timeline.period : 0);
   for (const Axis& axis : deck.velocity_grid.axes)
-    text += fmt::format(" {:.6g}", fmt::join(axis.centres(), " "));
-  return fmt::format("{:016x}", static_cast<std::uint64_t>(checksum(text)));
+    text += " " + joined(axis.centres(), " ", "{:.6g}");
+  return std::format("{:016x}", static_cast<std::uint64_t>(checksum(text)));
 }
 
 CheckpointReader::CheckpointReader(const Communicator& ranks, const std::filesystem::path& path)
@@ -100,7 +101,7 @@ void CheckpointReader::read(const std::string& path, const Block& block,
     return hdf5::integer_attribute(dataset, "checksum");
   });
   if (checksum(ranks_, block, values) != expected) {
-    throw SharedError(exit_failure, fmt::format("'{}' fails its checksum", path));
+    throw SharedError(exit_failure, std::format("'{}' fails its checksum", path));
   }
 }
 

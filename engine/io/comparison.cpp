@@ -1,6 +1,7 @@
 #include "io/comparison.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include "io/result_file.hpp"
 #include "support/errors.hpp"
@@ -41,7 +42,7 @@ FileComparison compare_files(const std::filesystem::path& a, const std::filesyst
   const Grid& other = second.grid();
   FileComparison result;
   if (grid.dimensions != other.dimensions || grid.cells != other.cells) {
-    result.mismatches.push_back(fmt::format("the grids differ: {} and {}",
+    result.mismatches.push_back(std::format("the grids differ: {} and {}",
                                             describe_shape(grid.cells, grid.dimensions),
                                             describe_shape(other.cells, other.dimensions)));
     return result;
@@ -53,26 +54,26 @@ FileComparison compare_files(const std::filesystem::path& a, const std::filesyst
     const auto near = [&](double p, double q) {
       return std::fabs(p - q) <= 1e-6 * (std::fabs(one.front()) + std::fabs(one.back()));
     };
-    if (std::equal(one.begin(), one.end(), two.begin(), two.end(), near)) continue;
-    result.mismatches.push_back(fmt::format("the coordinates differ along {}", axis_names[axis]));
+    if (std::ranges::equal(one, two, near)) continue;
+    result.mismatches.push_back(std::format("the coordinates differ along {}", axis_names[axis]));
   }
   if (first.time() != second.time()) {
     result.mismatches.push_back(
-        fmt::format("the times differ: {} and {}", first.time(), second.time()));
+        std::format("the times differ: {} and {}", first.time(), second.time()));
   }
   for (const std::string& name : first.names()) {
     if (second.has(name)) {
       result.fields.push_back({name, difference(first.open(name), second.open(name), grid,
                                                 first.is_snapshot() != second.is_snapshot())});
     } else if (first.is_tracer(name)) {
-      result.mismatches.push_back(fmt::format("'{}' is only in {}", name, a.string()));
+      result.mismatches.push_back(std::format("'{}' is only in {}", name, a.string()));
     }
   }
   if (result.fields.empty() && result.mismatches.empty())
     result.mismatches.emplace_back("the files have no field in common");
   for (const std::string& name : second.names()) {
     if (!first.has(name) && second.is_tracer(name))
-      result.mismatches.push_back(fmt::format("'{}' is only in {}", name, b.string()));
+      result.mismatches.push_back(std::format("'{}' is only in {}", name, b.string()));
   }
   return result;
 }

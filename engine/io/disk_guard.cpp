@@ -6,6 +6,8 @@
 
 #include <condition_variable>
 #include <cstring>
+#include <format>
+#include <print>
 
 #include "io/atomic_file.hpp"
 #include "support/errors.hpp"
@@ -51,7 +53,7 @@ std::string DiskGuard::fail(const std::string& reason) {
   probe();
   if (reason_.empty()) reason_ = reason;
   start_watching();
-  return fmt::format("cannot write {}: {}", path_.string(), reason_);
+  return std::format("cannot write {}: {}", path_.string(), reason_);
 }
 
 void DiskGuard::start_watching() {
@@ -65,8 +67,8 @@ void DiskGuard::start_watching() {
       probe();
     }
     unlink(temporary_for(path_).c_str());
-    fmt::print(stderr, "footpoint: rank {}: cannot write {}: {}\n", ranks_.rank(), path_.string(),
-               reason_);
+    std::println(stderr, "footpoint: rank {}: cannot write {}: {}", ranks_.rank(), path_.string(),
+                 reason_);
     MPI_Abort(ranks_.handle(), exit_failure);
   });
 }

@@ -1,13 +1,13 @@
 #include "io/history.hpp"
 
-#include <fmt/format.h>
-
 #include <charconv>
+#include <format>
 #include <fstream>
 #include <iomanip>
 #include <sstream>
 
 #include "io/atomic_file.hpp"
+#include "support/text.hpp"
 
 namespace footpoint {
 namespace {
@@ -46,7 +46,7 @@ History::History(std::filesystem::path path, const std::vector<std::string>& col
 }
 
 void History::add(std::int64_t step, const std::vector<double>& values) {
-  pending_ += fmt::format("{},{}\n", step, fmt::join(values, ","));
+  pending_ += std::format("{},{}\n", step, joined(values, ","));
   if (Clock::now() > next_flush_) flush();
 }
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <format>
 #include <regex>
 
 #include "support/errors.hpp"
@@ -48,24 +49,24 @@ std::vector<OwnFile> own_files(const fs::path& directory) {
 
 }  // namespace
 
-std::string snapshot_name(std::size_t index) { return fmt::format("snapshot_{:06}.nc", index); }
+std::string snapshot_name(std::size_t index) { return std::format("snapshot_{:06}.nc", index); }
 
 std::string picture_name(const std::string& name, std::size_t index) {
-  return fmt::format("picture_{}_{:06}.png", name, index);
+  return std::format("picture_{}_{:06}.png", name, index);
 }
 
-std::string checkpoint_name(std::int64_t step) { return fmt::format("checkpoint_{:09}.h5", step); }
+std::string checkpoint_name(std::int64_t step) { return std::format("checkpoint_{:09}.h5", step); }
 
 OutputDirectory::OutputDirectory(fs::path path) : path_(std::move(path)) {}
 
 bool OutputDirectory::holds_results() const {
   const std::vector<OwnFile> files = own_files(path_);
-  return std::any_of(files.begin(), files.end(), [](const OwnFile& file) { return !file.partial; });
+  return std::ranges::any_of(files, [](const OwnFile& file) { return !file.partial; });
 }
 
 bool OutputDirectory::owns(const fs::path& file) const {
   const std::vector<OwnFile> files = own_files(path_);
-  return std::any_of(files.begin(), files.end(), [&](const OwnFile& own) {
+  return std::ranges::any_of(files, [&](const OwnFile& own) {
     std::error_code missing;
     return fs::equivalent(own.path, file, missing);
   });
@@ -76,7 +77,7 @@ std::vector<std::int64_t> OutputDirectory::checkpoint_steps() const {
   for (const OwnFile& file : own_files(path_)) {
     if (file.checkpoint && !file.partial) steps.push_back(*file.checkpoint);
   }
-  std::sort(steps.rbegin(), steps.rend());
+  std::ranges::sort(steps, std::greater());
   return steps;
 }
 
@@ -100,7 +101,7 @@ bool OutputDirectory::claim() {
   }
   // The kernel drops this lock when the process ends, however it ends. NFS locks only plain files.
   const fs::path file = path_ / lock_name;
-  struct stat status {};
+  struct stat status{};
   do {
     locked_ = flock(lock_.emplace(file, O_RDWR | O_CREAT).get(), LOCK_EX | LOCK_NB) == 0;
     if (!locked_ && errno == EWOULDBLOCK) {

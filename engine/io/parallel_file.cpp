@@ -1,6 +1,6 @@
 #include "io/parallel_file.hpp"
 
-#include <numeric>
+#include <algorithm>
 
 #include "io/atomic_file.hpp"
 
@@ -80,7 +80,7 @@ hid_t ParallelFile::add_dataset(const std::string& name, const hdf5::Shape& shap
                                 Precision precision, int compression) {
   // Data that does not compress grows a little, and its chunks move.
   const std::uint64_t bytes =
-      std::accumulate(shape.begin(), shape.end(), bytes_per_value(precision), std::multiplies());
+      std::ranges::fold_left(shape, bytes_per_value(precision), std::multiplies());
   reserve(bytes + (compression > 0 ? bytes / 4 : 0) + metadata_per_dataset);
   change([&] {
     const Handle links(H5Pcreate(H5P_LINK_CREATE));

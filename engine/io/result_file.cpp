@@ -38,10 +38,10 @@ std::vector<double> ResultFile::centres(int axis) const {
   return holds(name) ? values_of(name) : stated_grid(deck_).axes[axis].centres();
 }
 
-bool ResultFile::has(const std::string& name) const { return std::ranges::count(names_, name) > 0; }
+bool ResultFile::has(const std::string& name) const { return std::ranges::contains(names_, name); }
 
 bool ResultFile::is_tracer(const std::string& name) const {
-  return std::ranges::count(deck_.tracers, name, &TracerSpec::name) > 0;
+  return std::ranges::contains(deck_.tracers, name, &TracerSpec::name);
 }
 
 Handle ResultFile::open(const std::string& name) const {

@@ -1,7 +1,6 @@
 #include "io/series_index.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <pugixml.hpp>
 #include <sstream>
 
@@ -32,7 +31,7 @@ void add_data(pugi::xml_node parent, const char* format, const std::string& shap
 
 std::string series_index(const Deck& deck, const std::vector<double>& times) {
   const Grid grid{deck.grid.dimensions, deck.output.sampling.counts()};
-  const std::string shape = fmt::format("{} {} {}", grid.cells[2], grid.cells[1], grid.cells[0]);
+  const std::string shape = std::format("{} {} {}", grid.cells[2], grid.cells[1], grid.cells[0]);
   pugi::xml_document document;
   const pugi::xml_node domain =
       add_element(document, "Xdmf", {{"Version", "2.0"}}).append_child("Domain");
@@ -44,18 +43,18 @@ std::string series_index(const Deck& deck, const std::vector<double>& times) {
     const std::string file = snapshot_name(index);
     const pugi::xml_node state =
         add_element(series, "Grid", {{"Name", "grid"}, {"GridType", "Uniform"}});
-    add_element(state, "Time", {{"Value", fmt::format("{}", deck.time.physical(times[index]))}});
+    add_element(state, "Time", {{"Value", std::format("{}", deck.time.physical(times[index]))}});
     add_element(state, "Topology", {{"TopologyType", "3DRectMesh"}, {"Dimensions", shape}});
     const pugi::xml_node geometry = add_element(state, "Geometry", {{"GeometryType", "VXVYVZ"}});
     for (int axis = 0; axis < grid.dimensions; ++axis) {
       add_data(geometry, "HDF", std::to_string(grid.cells[axis]), Precision::float64,
-               fmt::format("{}:/{}", file, axis_names[axis]));
+               std::format("{}:/{}", file, axis_names[axis]));
     }
     if (grid.dimensions == 2) add_data(geometry, "XML", "1", Precision::float64, "0");
     for (const std::string& name : deck.output.fields) {
       add_data(add_element(state, "Attribute",
                            {{"Name", name}, {"AttributeType", "Scalar"}, {"Center", "Node"}}),
-               "HDF", shape, deck.run.precision, fmt::format("{}:/{}", file, name));
+               "HDF", shape, deck.run.precision, std::format("{}:/{}", file, name));
     }
   }
   std::ostringstream text;

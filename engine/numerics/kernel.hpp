@@ -38,16 +38,12 @@ using Kernel =
 /// A plain kernel is called as `kernel(device, cell)`. A column kernel is called as
 /// `kernel.column<Length>(device, first, count)`, for `count <= Length` cells along its axis.
 template <class K>
-concept ColumnKernel = requires {
-  K::column_axis;
-};
+concept ColumnKernel = requires { K::column_axis; };
 
 /// Called as `kernel(device, cell, tally)`. It is launched in the main lane, and its
 /// total is in staging memory, at `result`, once that has finished.
 template <class K>
-concept ReductionKernel = requires {
-  typename K::Result;
-};
+concept ReductionKernel = requires { typename K::Result; };
 
 /// May also be called with a Device whose Real is a pack, through `pack` if it has that.
 template <class K>

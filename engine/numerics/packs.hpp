@@ -9,9 +9,7 @@
 namespace footpoint {
 
 template <class Value>
-concept Pack = requires {
-  Value::width;
-};
+concept Pack = requires { Value::width; };
 
 template <class Value>
 struct PackTraits {
@@ -76,9 +74,8 @@ FOOTPOINT_INLINE void put(Number<Value>* first, Value value) {
 template <class Value, class Of>
 FOOTPOINT_INLINE Value of_each_cell(const Index3& first, const Of& of) {
   if constexpr (Pack<Value>) {
-    return Value::generate([&](int lane) {
-      return of(Index3{first[0] + lane * Value::spacing, first[1], first[2]});
-    });
+    return Value::generate(
+        [&](int lane) { return of(Index3{first[0] + lane * Value::spacing, first[1], first[2]}); });
   } else {
     return of(first);
   }
@@ -103,8 +100,9 @@ FOOTPOINT_INLINE auto at_distance(int distance, const Use& use) {
 }
 
 template <class Mask, class T>
-FOOTPOINT_INLINE Vec3<T> select(const Mask& condition, const Vec3<T>& a,
-                                const Vec3<T>& b) requires Pack<T> {
+FOOTPOINT_INLINE Vec3<T> select(const Mask& condition, const Vec3<T>& a, const Vec3<T>& b)
+  requires Pack<T>
+{
   return {select(condition, a[0], b[0]), select(condition, a[1], b[1]),
           select(condition, a[2], b[2])};
 }

@@ -17,8 +17,7 @@ constexpr int font_scale = 2;
 /// The font has ASCII alone.
 std::string printable(std::string text) {
   std::erase_if(text, [](unsigned char c) { return (c & 0xC0) == 0x80; });
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
   return text;
 }
 

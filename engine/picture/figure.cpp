@@ -1,9 +1,8 @@
 #include "picture/figure.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "picture/canvas.hpp"
 
@@ -41,9 +40,10 @@ std::vector<Tick> ticks_of(const Scale& scale, int spacing) {
   const auto [low, high] = std::minmax(scale.low, scale.high);
   const int digits =
       static_cast<int>(std::clamp(std::log10(std::max(-low, high) / step) + 2, 4.0, 15.0));
+  const auto last = std::llround(std::floor(high / step + 1e-6));
   std::vector<Tick> ticks;
-  for (double n = std::ceil(low / step - 1e-6); n <= high / step + 1e-6; ++n)
-    ticks.push_back({scale.pixel_of(n * step), fmt::format("{:.{}g}", n * step + 0.0, digits)});
+  for (auto n = std::llround(std::ceil(low / step - 1e-6)); n <= last; ++n)
+    ticks.push_back({scale.pixel_of(n * step), std::format("{:.{}g}", n * step, digits)});
   return ticks;
 }
 
@@ -88,7 +88,7 @@ Scale colour_scale(const Figure& figure, int pixels) {
 }
 
 std::string label_of(const Figure::Side& side) {
-  return side.units.empty() ? side.name : fmt::format("{} ({})", side.name, side.units);
+  return side.units.empty() ? side.name : std::format("{} ({})", side.name, side.units);
 }
 
 void frame(Canvas& canvas, int left, int top, int width, int height) {

@@ -1,6 +1,7 @@
 #include "picture/plot.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include "io/atomic_file.hpp"
 #include "io/result_file.hpp"
@@ -65,8 +66,8 @@ Figure figure_of(const ResultFile& file, const Picture& picture) {
   const int axis = picture.across;
   const std::string units = file.attribute(picture.field, "units");
   const std::string time_units = file.attribute("time", "units");
-  Figure figure{units.empty() ? picture.field : fmt::format("{} ({})", picture.field, units),
-                fmt::format("t = {:.7g} {}", file.time(), time_units == "1" ? "" : time_units),
+  Figure figure{units.empty() ? picture.field : std::format("{} ({})", picture.field, units),
+                std::format("t = {:.7g} {}", file.time(), time_units == "1" ? "" : time_units),
                 side_of(file, axis == 0 ? 1 : 0),
                 side_of(file, axis == 2 ? 1 : 2),
                 {},
@@ -83,9 +84,9 @@ Figure figure_of(const ResultFile& file, const Picture& picture) {
           centres, {}, [&](double centre) { return std::fabs(centre - wanted); });
       const auto layer = static_cast<int>(nearest - centres.begin());
       box = box.with_range(axis, layer, layer + 1);
-      figure.title += fmt::format(" at {} = {:.5g} {}", depth.name, *nearest, depth.units);
+      figure.title += std::format(" at {} = {:.5g} {}", depth.name, *nearest, depth.units);
     } else {
-      figure.title += fmt::format(
+      figure.title += std::format(
           ", {} along {}", picture.view == Picture::View::mean ? "mean" : "maximum", depth.name);
     }
   }
@@ -117,7 +118,7 @@ fs::path plot_file(const fs::path& file, const Picture& picture, fs::path output
   });
   if (!fault.empty()) throw InputError("{}: {}", file.string(), fault);
   if (output.empty()) {
-    std::string name = fmt::format("{}_{}.png", file.stem().string(), chosen.field);
+    std::string name = std::format("{}_{}.png", file.stem().string(), chosen.field);
     std::ranges::replace(name, '/', '_');
     output = file.parent_path() / name;
   }

@@ -19,7 +19,7 @@ class MapHooks final : public StepHooks {
   bool before_advection(const Fields& tracers, const Step& /*step*/) override {
     const Grid& grid = domain_.grid();
     const Box padded = domain_.layout.padded();
-    for (int axis = 0; axis < grid.dimensions; ++axis) {
+    for (int axis = 0; axis < 3; ++axis) {
       if (grid.periodic(axis) || grid.cells[axis] == 1) continue;
       const int first = domain_.block.first[axis];
       const SlopeGhosts kernel{map_in(tracers), solids_, domain_.block, axis};

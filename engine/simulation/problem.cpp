@@ -1,5 +1,7 @@
 #include "simulation/problem.hpp"
 
+#include <format>
+
 #include "input/binding.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -62,7 +64,7 @@ void Problem::note_polar_rows() {
   const int row = peaks[0].cell[1];
   const double ring = deck_.velocity_grid.slices[1][row].ring;
   if (fastest_axis(peaks) != 0 || peaks[0].bound == 0 || ring > narrow) return;
-  deck_.notes.push_back(fmt::format(
+  deck_.notes.push_back(std::format(
       "the step is limited near a pole: cells at latitude {:.4g} are {:.2g} times narrower than at "
       "the equator; grid.crop = {{ y = [-75, 75] }} leaves such rows out",
       deck_.velocity_grid.centre(1, row), 1 / ring));
@@ -82,9 +84,9 @@ std::string Problem::describe() const {
   const std::string split =
       ranks_.size() == 1
           ? "1 rank"
-          : fmt::format("{} ranks ({})", ranks_.size(),
+          : std::format("{} ranks ({})", ranks_.size(),
                         describe_shape(partition_.decomposition.parts(), dimensions));
-  return fmt::format("{} cells on {}, halo {}", describe_shape(deck_.grid.cells, dimensions), split,
+  return std::format("{} cells on {}, halo {}", describe_shape(deck_.grid.cells, dimensions), split,
                      describe_shape(layout().halo, dimensions));
 }
 

@@ -1,5 +1,6 @@
 #include "simulation/resources.hpp"
 
+#include <format>
 #include <fstream>
 
 #include "domain/halo_exchange.hpp"
@@ -64,7 +65,7 @@ void require_fit(const Problem& problem, double needed, double available,
 }  // namespace
 
 std::string BackendChoice::describe(Precision precision) const {
-  return fmt::format("{} on {}, {}{}", name, device.description, name_of(precision), remark);
+  return std::format("{} on {}, {}{}", name, device.description, name_of(precision), remark);
 }
 
 Plugin& load_plugin(PluginLoader& loader, const std::string& name, const std::string& origin) {
@@ -83,7 +84,7 @@ BackendChoice choose_backend(PluginLoader& loader, const Communicator& ranks,
       return choose_backend(loader, ranks, gpu_backend, origin, device);
     } catch (const SharedError& error) {
       BackendChoice choice = choose_backend(loader, ranks, reference_backend, origin);
-      choice.remark = fmt::format(" ({})", error.what());
+      choice.remark = std::format(" ({})", error.what());
       return choice;
     }
   }

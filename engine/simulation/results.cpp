@@ -1,6 +1,7 @@
 #include "simulation/results.hpp"
 
-#include <fmt/format.h>
+#include <format>
+#include <ranges>
 
 #include "io/checkpoint.hpp"
 #include "io/series_index.hpp"
@@ -69,24 +70,24 @@ std::optional<RunState> Results::restore() {
   steps.resize(ranks_.reduced<std::uint64_t>(steps.size(), MPI_MAX));
   ranks_.reduce(std::span(steps), MPI_MAX);
   if (steps.empty()) {
-    reporter_.note(fmt::format("no checkpoint in {}: starting afresh", path_.string()));
+    reporter_.note(std::format("no checkpoint in {}: starting afresh", path_.string()));
     return std::nullopt;
   }
   for (const std::int64_t step : steps) {
     const std::filesystem::path file = path_ / checkpoint_name(step);
     try {
       RunState state = restore_from(file);
-      reporter_.note(fmt::format("resuming from {} at t = {:.6g}", file.string(),
+      reporter_.note(std::format("resuming from {} at t = {:.6g}", file.string(),
                                  deck_.time.physical(state.clock.time)));
       return state;
     } catch (const SharedError& error) {
       if (error.status() == exit_bad_input) throw;
-      reporter_.note(fmt::format("{} is damaged: {}", file.string(), error.what()));
+      reporter_.note(std::format("{} is damaged: {}", file.string(), error.what()));
     }
   }
   throw SharedError(
       exit_failure,
-      fmt::format("every checkpoint in {} is damaged; --overwrite starts afresh", path_.string()));
+      std::format("every checkpoint in {} is damaged; --overwrite starts afresh", path_.string()));
 }
 
 RunState Results::restore_from(const std::filesystem::path& file) const {
@@ -96,7 +97,7 @@ RunState Results::restore_from(const std::filesystem::path& file) const {
         physical_differences(parse_deck(checkpoint.deck(), file), parse_deck(deck_.resolved, file));
     if (!differences.empty()) {
       throw InputError("cannot resume from {}: the deck differs in {}", file.string(),
-                       fmt::join(differences, ", "));
+                       joined(differences, ", "));
     }
     RunState stored = parse_run_state(checkpoint.state());
     if (!stored.inputs.empty() && stored.inputs != fingerprint_of_inputs(deck_)) {
@@ -113,8 +114,8 @@ RunState Results::restore_from(const std::filesystem::path& file) const {
   });
   const HostField values = simulation_->domain().host_field();
   const std::vector<std::string> paths = stored_fields(deck_);
-  for (int n = 0; n < std::ssize(paths); ++n) {
-    checkpoint.read(paths[n], problem_.block(), values);
+  for (const auto& [n, path] : std::views::enumerate(paths)) {
+    checkpoint.read(path, problem_.block(), values);
     simulation_->write(n, values);
   }
   if (deck_.flow)
@@ -152,8 +153,7 @@ void Results::add_history_row(const RunState& state) {
                            static_cast<double>(simulation_->flow().state().iterations)});
   }
   const std::vector<TracerSummary> summaries = simulation_->transport().summarise();
-  for (int n = 0; n < std::ssize(summaries); ++n) {
-    const TracerSummary& summary = summaries[n];
+  for (const auto& [n, summary] : std::views::enumerate(summaries)) {
     const Ledger& ledger = simulation_->transport().keeper(n).ledger;
     row.insert(row.end(),
                {summary.mass, summary.minimum, summary.maximum, ledger.source, ledger.decay,
@@ -163,8 +163,8 @@ void Results::add_history_row(const RunState& state) {
 }
 
 void Results::fetch(const std::string& field, const Clock& clock, const HostField& values) {
-  for (int n = 0; n < std::ssize(deck_.tracers); ++n) {
-    if (deck_.tracers[n].name == field) return simulation_->read(n, values, true);
+  for (const auto& [n, tracer] : std::views::enumerate(deck_.tracers)) {
+    if (tracer.name == field) return simulation_->read(n, values, true);
   }
   for (const auto& [name, horizon] : deck_.output.lyapunov_exponents) {
     if (name == field) return lyapunov_exponent(problem_, plugin_, clock.time, horizon, values);
@@ -193,12 +193,11 @@ void Results::write_snapshot(const RunState& state) {
       [&](int n, const HostField& values) { fetch(fields[n], clock, values); });
 
   std::string note =
-      fmt::format("step {}, t = {:.6g}: wrote {}", when.step, when.time, file.string());
-  for (int n = 0; n < std::ssize(deck_.tracers); ++n) {
-    const TracerSpec& tracer = deck_.tracers[n];
+      std::format("step {}, t = {:.6g}: wrote {}", when.step, when.time, file.string());
+  for (const auto& [n, tracer] : std::views::enumerate(deck_.tracers)) {
     if (!tracer.exact) continue;
     const Norms error = errors_[tracer.name] = simulation_->error(n, *tracer.exact, clock.time);
-    note += fmt::format("\n  error of {}: L1 {:.3e}, L2 {:.3e}, max {:.3e}", tracer.name, error.l1,
+    note += std::format("\n  error of {}: L1 {:.3e}, L2 {:.3e}, max {:.3e}", tracer.name, error.l1,
                         error.l2, error.max);
   }
   std::vector<double> times = state.snapshot_times;
@@ -230,7 +229,7 @@ void Results::write_checkpoint(RunState state) {
       static_cast<int>(stored_fields(deck_).size()),
       [&](int n, const HostField& values) { simulation_->read(n, values); });
   on_root([this] { directory_.keep_newest_checkpoints(checkpoints_kept); },
-          fmt::format("step {}, t = {:.6g}: wrote {}", when.step, when.time, file.string()));
+          std::format("step {}, t = {:.6g}: wrote {}", when.step, when.time, file.string()));
 }
 
 void Results::write_summary(const std::string& json) {

@@ -1,7 +1,9 @@
 #include "simulation/run.hpp"
 
 #include <csignal>
+#include <format>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "simulation/resources.hpp"
 #include "simulation/results.hpp"
@@ -122,13 +124,11 @@ class Run {
     const FlowCharacter& flow = simulation_->character();
     const std::pair verdict(flow.solenoidal(), flow.solenoidal() && flow.crosses_walls);
     if (std::exchange(verdict_, verdict) == verdict || verdicts_reported_++ > most_changes) return;
-    for (std::size_t n = 0; n < deck_.tracers.size(); ++n) {
-      const TracerSpec& tracer = deck_.tracers[n];
+    for (const auto& [n, tracer] : std::views::enumerate(deck_.tracers)) {
       if (verdicts_reported_ > 1 && (tracer.conserve != Conserve::automatic || tracer.density))
         continue;
-      reporter_.note(
-          fmt::format("step {}: the mass of {} {}", state_.clock.step, tracer.name,
-                      simulation_->transport().keeper(static_cast<int>(n)).describe(flow)));
+      reporter_.note(std::format("step {}: the mass of {} {}", state_.clock.step, tracer.name,
+                                 simulation_->transport().keeper(n).describe(flow)));
     }
     if (verdicts_reported_ > most_changes)
       reporter_.note("further changes of these rules are not logged");
@@ -211,10 +211,10 @@ class Run {
       summary["errors"][name] = {{"l1", error.l1}, {"l2", error.l2}, {"max", error.max}};
     }
     results_.write_summary(summary.dump(2) + '\n');
-    reporter_.note(fmt::format(
+    reporter_.note(std::format(
         "{} at step {}, t = {:.6g}, in {:.3g} s; {:.3g} cell updates a second{}", status,
         state_.clock.step, physical_time(), watch_.elapsed(), rate(seconds["stepping"]),
-        finished() ? "" : fmt::format(" ({}); continue with --resume", stop_reason_)));
+        finished() ? "" : std::format(" ({}); continue with --resume", stop_reason_)));
   }
 
   Stopwatch watch_{"start_up"};

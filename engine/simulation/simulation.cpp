@@ -1,18 +1,10 @@
 #include "simulation/simulation.hpp"
 
+#include <ranges>
+
 #include "support/errors.hpp"
 
 namespace footpoint {
-namespace {
-
-std::vector<std::string> names_of(const std::vector<TracerSpec>& tracers) {
-  std::vector<std::string> names;
-  names.reserve(tracers.size());
-  for (const TracerSpec& tracer : tracers) names.push_back(tracer.name);
-  return names;
-}
-
-}  // namespace
 
 Simulation::Simulation(const Problem& problem, const Deck& deck, Plugin& plugin)
     : problem_(problem),
@@ -23,7 +15,7 @@ Simulation::Simulation(const Problem& problem, const Deck& deck, Plugin& plugin)
               deck.run.gpu_aware_mpi),
 
       halo_(domain_, fields_sent_together(deck)),
-      faults_(domain_, deck.velocity_grid, names_of(deck.tracers)),
+      faults_(domain_, deck.velocity_grid, tracer_names(deck)),
       obstacles_(domain_, deck.has_solids()),
       transport_(domain_, deck, halo_, solids()),
       velocity_(problem.velocity_partition(), domain_, problem.velocity(), deck, solids(),
@@ -45,9 +37,8 @@ std::unique_ptr<Simulation> Simulation::create(const Problem& problem, const Dec
   }
   if (deck.has_solids()) obstacles.mark(made->halo_, scratch);
   made->velocity_.mark_land(problem.solids().land);
-  for (int n = 0; n < std::ssize(deck.tracers); ++n) {
-    if (deck.tracers[n].source.stored)
-      made->load(deck.tracers[n].source, made->transport_.source(n));
+  for (const auto& [n, tracer] : std::views::enumerate(deck.tracers)) {
+    if (tracer.source.stored) made->load(tracer.source, made->transport_.source(n));
   }
   const double fluid_cells = made->count_fluid_cells();
   if (fluid_cells == 0)

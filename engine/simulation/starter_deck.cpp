@@ -1,9 +1,9 @@
 #include "simulation/starter_deck.hpp"
 
-#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <format>
 #include <sstream>
 
 #include "input/binding.hpp"
@@ -39,9 +39,9 @@ Deck bound_deck(const std::string& text, const fs::path& path, std::vector<std::
       return deck;
     } catch (const InputError& error) {
       const std::vector<std::string>& guesses = error.guesses();
-      if (guesses.empty() || std::count(overrides.begin(), overrides.end(), guesses[0]) > 0) throw;
+      if (guesses.empty() || std::ranges::contains(overrides, guesses[0])) throw;
       overrides.insert(overrides.end(), guesses.begin(), guesses.end());
-      remarks += fmt::format("# Check this guess: {}\n", fmt::join(guesses, ", "));
+      remarks += std::format("# Check this guess: {}\n", joined(guesses, ", "));
     }
   }
 }
@@ -54,7 +54,7 @@ std::string table_of(const Deck& deck, const std::string& name) {
 /// Two waves along an axis, so that there is dye wherever there is fluid.
 std::string waves(const Geometry& grid, int n) {
   const Axis& axis = grid.axes[n];
-  return fmt::format("sin(4*pi*({} {} {:.7g}) / {:.7g})", axis_names[n], axis.lower < 0 ? '+' : '-',
+  return std::format("sin(4*pi*({} {} {:.7g}) / {:.7g})", axis_names[n], axis.lower < 0 ? '+' : '-',
                      std::fabs(axis.lower), axis.step * axis.cells);
 }
 
@@ -69,15 +69,15 @@ std::string starter_deck(const Communicator& ranks, const std::vector<std::strin
   const Deck& deck = problem.deck();
   for (const std::string& note : deck.notes) remarks += "# " + note + "\n";
 
-  std::string end = fmt::format("{}", deck.time.end);
+  std::string end = std::format("{}", deck.time.end);
   if (deck.timeline.steady()) {
     // Long enough for the fastest flow to cross half of the grid.
     const Peaks peaks = problem.velocity().first_peaks();
     const int axis = fastest_axis(peaks);
     const double crossing = deck.grid.cells[axis] / peaks[axis].bound;
-    end = fmt::format("{:.2g}", std::isnormal(crossing) ? crossing / 2 : 1);
+    end = std::format("{:.2g}", std::isnormal(crossing) ? crossing / 2 : 1);
   }
-  return fmt::format(
+  return std::format(
       "{}\n{}\n[time]\nend = {}\n\n{}\n[tracers.dye]\ninitial = \"0.5 + 0.5 * {} * {}\"\ninflow = "
       "\"edge\"\n\n[output]\nevery = {}\n",
       remarks, table_of(deck, "grid"), std::stod(end), table_of(deck, "velocity"),

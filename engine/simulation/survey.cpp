@@ -1,5 +1,7 @@
 #include "simulation/survey.hpp"
 
+#include <format>
+
 #include "input/series.hpp"
 #include "simulation/stopwatch.hpp"
 #include "support/errors.hpp"
@@ -12,7 +14,7 @@ std::string describe_axis(const Geometry& grid, int n) {
   const Axis& axis = grid.axes[n];
   const auto units = axis.attributes.find("units");
   constexpr const char* face_names[] = {"periodic", "wall", "open"};
-  return fmt::format(
+  return std::format(
       "{}: {} cells{} centred from {:.6g} to {:.6g}{}, {}{}; {}{}", axis_names[n], axis.cells,
       axis.stored.dimension.empty() ? "" : " along " + axis.stored.dimension, axis.at(0),
       axis.at(axis.cells - 1), units == axis.attributes.end() ? "" : " " + units->second,
@@ -20,7 +22,7 @@ std::string describe_axis(const Geometry& grid, int n) {
       face_names[static_cast<int>(grid.faces[n][0])],
       grid.faces[n][0] == grid.faces[n][1]
           ? ""
-          : fmt::format(" and {}", face_names[static_cast<int>(grid.faces[n][1])]));
+          : std::format(" and {}", face_names[static_cast<int>(grid.faces[n][1])]));
 }
 
 /// A regular sample stands for a grid of many millions of cells.
@@ -59,7 +61,7 @@ std::map<int, Peaks> scan_records(const Problem& problem, std::vector<std::strin
   for (const int axis : reader.axes()) {
     const Axis& along = deck.grid.axes[axis];
     const char* units = along.is_length ? " m/s" : " in SI units";
-    lines.push_back(fmt::format("speed along {}: from {:.4g} to {:.4g}{}, in {} record{}",
+    lines.push_back(std::format("speed along {}: from {:.4g} to {:.4g}{}, in {} record{}",
                                 axis_names[axis], problem.ranks().reduced(lowest[axis], MPI_MIN),
                                 problem.ranks().reduced(highest[axis], MPI_MAX),
                                 along.attributes.contains("units") ? units : "", peaks.size(),
@@ -80,15 +82,15 @@ void count_steps(const Problem& problem, std::map<int, Peaks> peaks,
           return higher_of(peaks[span.records[0]], peaks[span.records[1]]);
         });
     if (clock.step == 0)
-      lines.push_back(fmt::format("first step: dt = {:.6g}, CFL {:.3g}", step.dt, step.cfl()));
+      lines.push_back(std::format("first step: dt = {:.6g}, CFL {:.3g}", step.dt, step.cfl()));
     clock.taken = clock.leg.steps;
     clock.step += clock.leg.steps;
     clock.time = clock.leg.end;
   } while (clock.time < duration && !problem.ranks().any(watch.elapsed() > 1));
   lines.push_back(clock.time < duration
-                      ? fmt::format("steps: about {:.2g}",
+                      ? std::format("steps: about {:.2g}",
                                     static_cast<double>(clock.step) * duration / clock.time)
-                      : fmt::format("steps: {}", clock.step));
+                      : std::format("steps: {}", clock.step));
 }
 
 }  // namespace
@@ -113,7 +115,7 @@ std::vector<std::string> survey(const Problem& problem) {
     lines.push_back(describe_axis(deck.grid, axis));
   if (deck.has_solids() || deck.velocity_is_stored()) {
     lines.push_back(
-        fmt::format("masked: {:.3g}% of the cells are land or solid", 100 * solid_share(problem)));
+        std::format("masked: {:.3g}% of the cells are land or solid", 100 * solid_share(problem)));
   }
   if (deck.flow) {
     lines.emplace_back("steps: they follow the flow as it is solved");

@@ -1,6 +1,6 @@
 #include "simulation/validation.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "io/atomic_file.hpp"
 #include "picture/difference.hpp"
@@ -56,7 +56,7 @@ class Validation final : private StepHooks {
     reporter_.note("grid: " + problem_.describe());
     for (const std::string& note : deck_.notes) reporter_.note(note);
     reporter_.note(
-        fmt::format("tolerances: summed over the steps, from rounding to {:.1e}, velocity "
+        std::format("tolerances: summed over the steps, from rounding to {:.1e}, velocity "
                     "stored to {:.1e} of its bound and weighted to {:.1e} cell",
                     arithmetic_.rounding, arithmetic_.velocity_level, arithmetic_.velocity_weight));
     tested_ = Simulation::create(problem_, deck_, *tested_backend_.plugin);
@@ -71,7 +71,7 @@ class Validation final : private StepHooks {
   bool execute() {
     tested_->set_initial_state();
     reference_->set_initial_state();
-    reporter_.note(fmt::format("{:>10} {:>8} {:>10} {:>10} {:>10} {:>10} {:>10} {:>10}  {:4}  {}",
+    reporter_.note(std::format("{:>10} {:>8} {:>10} {:>10} {:>10} {:>10} {:>10} {:>10}  {:4}  {}",
                                "time", "step", "L1", "tolerance", "L2", "tolerance", "max",
                                "tolerance", "", "field"));
     const Stopwatch watch("stepping");
@@ -90,7 +90,7 @@ class Validation final : private StepHooks {
                           seconds * (end - clock_.time) / clock_.time});
       if (done || clock_.time == target) passed = compare() && passed;
     }
-    reporter_.note(fmt::format("validation {} after {} steps, at t = {:.6g}",
+    reporter_.note(std::format("validation {} after {} steps, at t = {:.6g}",
                                passed ? "passed" : "FAILED", clock_.step, physical_time()));
     return passed;
   }
@@ -100,9 +100,9 @@ class Validation final : private StepHooks {
     const HostField tested = tested_->domain().host_field();
     tested_->read(0, tested, true);
     Figure figure = difference_figure(tested_->domain(), tested, reference_->read(0));
-    figure.title = fmt::format("{}: largest |{} - reference|",
+    figure.title = std::format("{}: largest |{} - reference|",
                                tracers() > 0 ? deck_.tracers[0].name : "u", tested_backend_.name);
-    figure.subtitle = fmt::format("t = {:.7g}", physical_time());
+    figure.subtitle = std::format("t = {:.7g}", physical_time());
     problem_.ranks().on_root([&] { write_text_file(path, draw(figure)); });
     reporter_.note("wrote " + path.string());
   }
@@ -140,7 +140,7 @@ class Validation final : private StepHooks {
     bool passed = true;
     const auto report = [&](const Norms& found, const Norms& allowed, const std::string& name) {
       passed = passed && found.within(allowed);
-      reporter_.note(fmt::format(
+      reporter_.note(std::format(
           "{:10.6g} {:8} {:10.2e} {:10.2e} {:10.2e} {:10.2e} {:10.2e} {:10.2e}  {:4}  {}",
           physical_time(), clock_.step, found.l1, allowed.l1, found.l2, allowed.l2, found.max,
           allowed.max, found.within(allowed) ? "ok" : "FAIL", name));

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
-
+#include <format>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -15,8 +14,8 @@ namespace footpoint {
 class InputError : public std::runtime_error {
  public:
   template <class... Args>
-  explicit InputError(fmt::format_string<Args...> format, Args&&... args)
-      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+  explicit InputError(std::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(std::format(format, std::forward<Args>(args)...)) {}
 
   /// Adds overrides of the deck that would be a fair first guess at a remedy.
   InputError guessing(std::vector<std::string> overrides) && {
@@ -32,8 +31,8 @@ class InputError : public std::runtime_error {
 class RunError : public std::runtime_error {
  public:
   template <class... Args>
-  explicit RunError(fmt::format_string<Args...> format, Args&&... args)
-      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+  explicit RunError(std::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(std::format(format, std::forward<Args>(args)...)) {}
 };
 
 /// An error that every rank is known to be throwing, so that all can leave in good order.

@@ -1,10 +1,9 @@
 #include "support/text.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <format>
 #include <numeric>
 #include <regex>
 #include <utility>
@@ -19,7 +18,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
            std::tolower(static_cast<unsigned char>(b[j - 1]));
   };
   std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   std::vector<std::size_t> previous;
   for (std::size_t i = 1; i <= a.size(); ++i) {
     const auto before_previous = std::exchange(previous, row);
@@ -50,17 +49,15 @@ std::string nearest_name(std::string_view name, const std::vector<std::string>& 
     const std::size_t edits = edit_distance(name, candidate);
     return std::pair(shares_start ? std::min<std::size_t>(edits, 2) : edits, edits);
   };
-  return *std::min_element(candidates.begin(), candidates.end(), [&](const auto& a, const auto& b) {
-    return remoteness(a) < remoteness(b);
-  });
+  return *std::ranges::min_element(candidates, {}, remoteness);
 }
 
 std::string suggestion(std::string_view name, const std::vector<std::string>& candidates) {
   constexpr std::size_t longest_list = 24;
   if (candidates.empty()) return "there are none";
-  std::string text = fmt::format("did you mean '{}'?", nearest_name(name, candidates));
+  std::string text = std::format("did you mean '{}'?", nearest_name(name, candidates));
   if (candidates.size() > 1 && candidates.size() <= longest_list) {
-    text += fmt::format(" (valid: {})", fmt::join(candidates, ", "));
+    text += std::format(" (valid: {})", joined(candidates, ", "));
   }
   return text;
 }
@@ -76,7 +73,7 @@ std::string describe_unreadable(const std::filesystem::path& file) {
     if (entry.path().extension() == file.extension()) neighbours.push_back(entry.path().filename());
   }
   if (neighbours.empty()) return error.message();
-  return fmt::format("{}; did you mean '{}'?", error.message(),
+  return std::format("{}; did you mean '{}'?", error.message(),
                      nearest_name(file.filename().string(), neighbours));
 }
 
@@ -84,11 +81,11 @@ std::string describe_bytes(double bytes) {
   constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   std::size_t unit = 0;
   for (; bytes >= 1024 && unit + 1 < units.size(); ++unit) bytes /= 1024;
-  return fmt::format("{:.1f} {}", bytes, units[unit]);
+  return std::format("{:.1f} {}", bytes, units[unit]);
 }
 
 std::string describe_shape(const Index3& cells, int dimensions) {
-  return fmt::format("{}", fmt::join(cells.along, cells.along + dimensions, " x "));
+  return joined(std::views::take(cells.along, dimensions), " x ");
 }
 
 }  // namespace footpoint

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <format>
+#include <ranges>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "numerics/box.hpp"
@@ -11,6 +14,19 @@ namespace footpoint {
 
 inline constexpr std::string_view axis_names = "xyz";
 inline constexpr std::string_view component_names = "uvw";
+
+/// The items in the format `each`, with `separator` between them.
+template <std::ranges::input_range Items>
+std::string joined(const Items& items, std::string_view separator,
+                   std::format_string<const std::ranges::range_value_t<Items>&> each = "{}") {
+  std::string text;
+  std::string_view gap;
+  for (const auto& item : items) {
+    text += std::exchange(gap, separator);
+    std::format_to(std::back_inserter(text), each, item);
+  }
+  return text;
+}
 
 /// Whether all of `text` fits a regular expression, in any case of letters.
 bool matches(const std::string& text, const std::string& pattern);

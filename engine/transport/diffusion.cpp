@@ -1,5 +1,7 @@
 #include "transport/diffusion.hpp"
 
+#include <algorithm>
+#include <format>
 #include <numeric>
 
 #include "support/errors.hpp"
@@ -29,12 +31,13 @@ std::vector<double> exponential_series(double z, double tolerance) {
   series[0] = 2;
   std::partial_sum(series.begin(), series.end(), series.begin(), std::multiplies());
   series[0] = 1;
-  const double total = std::accumulate(series.begin(), series.end(), 0.0);
+  const double total = std::ranges::fold_left(series, 0.0, std::plus());
   for (double& coefficient : series) coefficient /= total;
 
-  for (double dropped = series.back(); series.size() > 2 && dropped < tolerance * lesser(1.0, z);
-       dropped += series.back()) {
+  double dropped = series.back();
+  while (series.size() > 2 && dropped < tolerance * lesser(1.0, z)) {
     series.pop_back();
+    dropped += series.back();
   }
   return series;
 }
@@ -59,7 +62,7 @@ void Diffusion::apply(const Fields& tracer, const Vec3<double>& spread, const Ra
   if (z == 0) return;
   if (z > largest_z) {
     throw SharedError(exit_failure,
-                      fmt::format("diffusivity · dt / spacing² is {:.3g}, and the limit is "
+                      std::format("diffusivity · dt / spacing² is {:.3g}, and the limit is "
                                   "{:g}; check its units, or set a shorter dt",
                                   z, largest_z));
   }

@@ -1,6 +1,6 @@
 #include "transport/mass_keeper.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace footpoint {
 
@@ -25,7 +25,7 @@ MassRule MassKeeper::rule(const FlowCharacter& flow) const {
 
 std::string MassKeeper::describe(const FlowCharacter& flow) const {
   if (spec_.conserve == Conserve::never) return "is not corrected, as conserve = false";
-  std::string reason = fmt::format("|div u| / |grad u| is {:.2g} against a threshold of {}",
+  std::string reason = std::format("|div u| / |grad u| is {:.2g} against a threshold of {}",
                                    flow.divergence, FlowCharacter::divergence_threshold);
   if (deck_.flow) reason = "the flow is incompressible";
   if (flow.crosses_solids) reason = "the flow runs into solids";
@@ -33,7 +33,7 @@ std::string MassKeeper::describe(const FlowCharacter& flow) const {
   if (lands_on_solids()) reason = "it settles on solids";
   if (spec_.conserve == Conserve::always) reason = "conserve = true";
   if (rule(flow) != MassRule::conserve) return "is free to change, as " + reason;
-  return fmt::format("is conserved{}, as {}",
+  return std::format("is conserved{}, as {}",
                      may_leave(flow) ? " but for what crosses outer faces" : "", reason);
 }
 

@@ -33,7 +33,7 @@ SourcePace::SourcePace(const Deck& deck)
 
 bool SourcePace::resolves(const Interval& times) const {
   if (times.high - times.low < shortest_step_) return true;
-  return std::all_of(changing_.begin(), changing_.end(), [&](const Changing& source) {
+  return std::ranges::all_of(changing_, [&](const Changing& source) {
     const Peak peak = find_peak(source.expression, grid_, times, effort);
     const double middle =
         std::fabs(source.expression(event_at(grid_, peak.cell, (times.low + times.high) / 2)));

@@ -1,6 +1,7 @@
 #include "transport/step_planner.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -80,7 +81,7 @@ Step StepPlanner::next_at_speed(Clock& clock, double target, const Vec3<double>&
   while (time_.cfl && sources_.varies() && !sources_.resolves({clock.time, clock.time + dt}))
     dt *= 0.7;
   if (dt < target - clock.time && !(dt >= shortest_step * time_.duration)) {
-    throw SharedError(exit_failure, fmt::format("at step {} (t = {:.6g}) the flow needs steps of "
+    throw SharedError(exit_failure, std::format("at step {} (t = {:.6g}) the flow needs steps of "
                                                 "{:.3g}, so the run would take over {:g} of them",
                                                 clock.step + 1, time_.physical(clock.time), dt,
                                                 1 / shortest_step));
@@ -97,7 +98,7 @@ Step StepPlanner::of_length(Clock& clock, double dt, const Vec3<double>& speed) 
   const Step step{clock.time, dt, speed, settling_, move_limit()};
   if (step.cfl() > farthest) {
     throw SharedError(exit_bad_input,
-                      fmt::format("the step would move {:.3g} cells, and the limit is {:g}",
+                      std::format("the step would move {:.3g} cells, and the limit is {:g}",
                                   step.cfl(), farthest));
   }
   clock.start_single(clock.time + dt, step);
@@ -227,7 +228,7 @@ void StepPlanner::require_usable(const Peaks& peaks, const Clock& clock) const {
   if (!std::isfinite(peak.bound)) {
     what = "is not finite";
   } else if (std::min(step_for(peaks), longest_move / top_speed(peaks)) < shortest) {
-    what = fmt::format(
+    what = std::format(
         "reaches {:.3g}, so that with this cfl and any settling the run would take over {:g} "
         "steps,",
         peak.bound * deck_.grid.spacing[axis] *
@@ -236,7 +237,7 @@ void StepPlanner::require_usable(const Peaks& peaks, const Clock& clock) const {
   } else {
     return;
   }
-  throw SharedError(exit_failure, fmt::format("velocity {} {} at step {} (t = {:.6g}), in {}",
+  throw SharedError(exit_failure, std::format("velocity {} {} at step {} (t = {:.6g}), in {}",
                                               component_names[axis], what, clock.step + 1,
                                               time_.physical(peak.time),
                                               deck_.velocity_grid.describe(peak.cell)));

@@ -1,6 +1,7 @@
 #include "transport/transport.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "transport/tracer_range.hpp"
 
@@ -9,7 +10,7 @@ namespace {
 
 template <class Test>
 int count_tracers(const Deck& deck, const Test& test) {
-  return static_cast<int>(std::count_if(deck.tracers.begin(), deck.tracers.end(), test));
+  return static_cast<int>(std::ranges::count_if(deck.tracers, test));
 }
 
 int tracer_count(const Deck& deck) { return static_cast<int>(deck.tracers.size()); }
@@ -74,8 +75,8 @@ void Transport::open_ledgers() {
 }
 
 void Transport::reopen_ledger(int tracer) {
-  std::vector<Ledger> ledgers;
-  for (const MassKeeper& keeper : keepers_) ledgers.push_back(keeper.ledger);
+  auto ledgers =
+      keepers_ | std::views::transform(&MassKeeper::ledger) | std::ranges::to<std::vector>();
   ledgers[tracer] = ledger_from(summarise()[tracer]);
   restore_ledgers(ledgers);
 }

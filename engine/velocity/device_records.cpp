@@ -29,8 +29,8 @@ DeviceRecords::DeviceRecords(const Domain& domain, const VelocityModel& model, H
 }
 
 int DeviceRecords::slot_of(int record) const {
-  const auto found = std::find_if(slots_.begin(), slots_.end(),
-                                  [&](const Slot& slot) { return slot.record == record; });
+  const auto found =
+      std::ranges::find_if(slots_, [&](const Slot& slot) { return slot.record == record; });
   return found == slots_.end() ? none : static_cast<int>(found - slots_.begin());
 }
 

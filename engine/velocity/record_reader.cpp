@@ -1,5 +1,7 @@
 #include "velocity/record_reader.hpp"
 
+#include <format>
+
 #include "support/errors.hpp"
 
 namespace footpoint {
@@ -90,7 +92,7 @@ void RecordReader::examine(int axis, Index3 cell, std::span<Real> row) {
 std::string RecordReader::describe(int axis) const {
   const FileVariable& source = deck_.velocity[axis].stored.value();
   const Record& record = source.records.at(components_[axis].record);
-  return fmt::format("{}: '{}' in record {} of {}", source.origin, source.variable, record.index,
+  return std::format("{}: '{}' in record {} of {}", source.origin, source.variable, record.index,
                      record.file.string());
 }
 

@@ -6,7 +6,7 @@ namespace footpoint {
 
 int fastest_axis(const Peaks& peaks) {
   const auto slower = [](const Peak& a, const Peak& b) { return a.bound < b.bound; };
-  return static_cast<int>(std::max_element(peaks.begin(), peaks.end(), slower) - peaks.begin());
+  return static_cast<int>(std::ranges::max_element(peaks, slower) - peaks.begin());
 }
 
 VelocityModel::VelocityModel(const Deck& deck, const Communicator& ranks, const Block& block,
@@ -54,8 +54,8 @@ void VelocityModel::scan_first_record(HostSolids& solids) {
 }
 
 int VelocityModel::stored_components() const {
-  return static_cast<int>(std::count_if(deck_.velocity.begin(), deck_.velocity.end(),
-                                        [](const FieldSpec& field) { return field.stored; }));
+  return static_cast<int>(std::ranges::count_if(
+      deck_.velocity, [](const FieldSpec& field) { return field.stored.has_value(); }));
 }
 
 Peak VelocityModel::search(int axis, const Interval& times, const PeakEffort& effort,

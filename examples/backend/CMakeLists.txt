@@ -1,6 +1,7 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(LoopsBackend LANGUAGES CXX)
 find_package(Footpoint 0.1 REQUIRED)
+set(CMAKE_CXX_STANDARD 23)
 
 footpoint_add_backend(loops loops.cpp)
 # Leaves inlining and unrolling to the compiler: a far shorter build, and slower kernels.

@@ -1,6 +1,8 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(HostSolver LANGUAGES C CXX)
 find_package(Footpoint 0.1 REQUIRED)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
 
 add_executable(vortices vortices.cpp)
 target_link_libraries(vortices PRIVATE Footpoint::engine)

@@ -16,8 +16,8 @@ int main(int argc, char** argv) {
   const char* deck =
       "grid = { cells = [40, 20], lower = [0, 0], upper = [2, 1] }\n"
       "tracers.dye.initial = 1\n";
-  footpoint_engine* engine = NULL;
-  check(footpoint_create(MPI_COMM_WORLD, deck, NULL, NULL, -1, &engine));
+  footpoint_engine* engine = nullptr;
+  check(footpoint_create(MPI_COMM_WORLD, deck, nullptr, nullptr, -1, &engine));
   int first[3];
   int cells[3];
   footpoint_share(engine, first, cells);
@@ -25,8 +25,9 @@ int main(int argc, char** argv) {
   double* u = calloc(cells[0] * cells[1], sizeof(double));
   double* v = calloc(cells[0] * cells[1], sizeof(double));
   for (int n = 0; n < cells[0] * cells[1]; ++n) u[n] = 0.5;
-  const footpoint_array velocity[] = {{.first = u, .is_double = 1}, {.first = v, .is_double = 1}};
-  for (int step = 0; step < 10; ++step) check(footpoint_step(engine, 0.1, velocity, NULL));
+  const footpoint_array velocity[] = {{.first = u, .is_double = true},
+                                      {.first = v, .is_double = true}};
+  for (int step = 0; step < 10; ++step) check(footpoint_step(engine, 0.1, velocity, nullptr));
 
   double mass = 0;
   double minimum = 0;

@@ -3,6 +3,7 @@
 #include <complex>
 #include <footpoint/engine.hpp>
 #include <iostream>
+#include <print>
 #include <vector>
 
 namespace {
@@ -61,8 +62,8 @@ void stir(int rank, int ranks) {
   MPI_Allreduce(MPI_IN_PLACE, &squares, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
   const footpoint::TracerSummary end = engine.summary("dye");
   if (rank != 0) return;
-  std::cout << "t = " << engine.time() << ": mass ratio " << end.mass / mass << ", rms "
-            << std::sqrt(squares) / side << '\n';
+  std::println("t = {:g}: mass ratio {:g}, rms {:g}", engine.time(), end.mass / mass,
+               std::sqrt(squares) / side);
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ struct Setup {
 class [[gnu::visibility("default")]] Engine {
  public:
   Engine(MPI_Comm ranks, const Setup& setup);
-  Engine(Engine && other) noexcept;
+  Engine(Engine&& other) noexcept;
   Engine& operator=(Engine&& other) noexcept;
   ~Engine();
 

@@ -1,4 +1,5 @@
-#include <fmt/core.h>
+
+#include <format>
 
 #include "conformance/conformance.hpp"
 
@@ -30,14 +31,14 @@ TEST_P(Conformance, CarriesAWaveAtEveryCflInBothDirections) {
   for (const double cfl : {0.001, 0.03, 0.5, 1.7, 4.0, 10.0}) {
     for (const int sign : {1, -1}) {
       for (const char* scheme : {"linear", "cubic"}) {
-        SCOPED_TRACE(fmt::format("cfl {}, sign {}, {}", cfl, sign, scheme));
+        SCOPED_TRACE(std::format("cfl {}, sign {}, {}", cfl, sign, scheme));
         constexpr int steps = 5;
         const Trial trial = run(
             wave,
             {"tracers.q.conserve=false",
-             fmt::format("time={{ cfl = {}, end = {} }}", cfl, steps * cfl / 37),
-             fmt::format("constants={{ a = {}, b = {}, c = {} }}", sign, -0.7 * sign, 1.9 * sign),
-             fmt::format("scheme={{ interpolation = '{}', limiter = false }}", scheme)});
+             std::format("time={{ cfl = {}, end = {} }}", cfl, steps * cfl / 37),
+             std::format("constants={{ a = {}, b = {}, c = {} }}", sign, -0.7 * sign, 1.9 * sign),
+             std::format("scheme={{ interpolation = '{}', limiter = false }}", scheme)});
         // Lagrange's remainder along each axis, for a move of s cells and k radians per cell.
         double remainder = 0;
         for (const auto& [move, cells] :
@@ -72,10 +73,10 @@ exact = """floor(x - 6) - 9 * floor((x - 6) / 9) + 10 * (floor(y + 39) - 5 * flo
 TEST_P(Conformance, ConvergesAtTheOrderOfItsInterpolation) {
   for (const auto& [scheme, expected] : {std::pair("linear", 1), {"cubic", 3}, {"quintic", 5}}) {
     const auto error = [&, name = scheme](int refinement) {
-      return run(wave, {fmt::format("grid.cells=[{}, {}, {}]", 21 * refinement, 17 * refinement,
+      return run(wave, {std::format("grid.cells=[{}, {}, {}]", 21 * refinement, 17 * refinement,
                                     15 * refinement),
                         "time.cfl=0.6",
-                        fmt::format("scheme={{ interpolation = '{}', limiter = false }}", name)})
+                        std::format("scheme={{ interpolation = '{}', limiter = false }}", name)})
           .error()
           .l2;
     };
@@ -88,8 +89,8 @@ TEST_P(Conformance, TracesAtTheOrderOfItsTrajectory) {
     // In the middle of the domain q = x cos t + y sin t, so its moments give the angle turned.
     const auto error = [&, name = trajectory](double dt) {
       const Trial trial =
-          run(rotation, {fmt::format("time.dt={}", dt), "time.end=2", "grid.cells=[41, 41]",
-                         fmt::format("scheme.trajectory={}", name)});
+          run(rotation, {std::format("time.dt={}", dt), "time.end=2", "grid.cells=[41, 41]",
+                         std::format("scheme.trajectory={}", name)});
       const std::string disc = " * (x^2 + y^2 < 0.5)";
       return std::fabs(std::atan2(trial.moment("y" + disc), trial.moment("x" + disc)) - 2);
     };

@@ -1,5 +1,6 @@
-#include <fmt/core.h>
 #include <gmock/gmock.h>
+
+#include <format>
 
 #include "conformance/conformance.hpp"
 #include "support/errors.hpp"
@@ -20,7 +21,7 @@ template <class Test>
 void for_each_face(const Test& test) {
   for (int axis = 0; axis < 3; ++axis) {
     for (const int sign : {1, -1}) {
-      SCOPED_TRACE(fmt::format("along {}, sign {}", axis_names[axis], sign));
+      SCOPED_TRACE(std::format("along {}, sign {}", axis_names[axis], sign));
       test(axis_names[axis], component_names[axis], sign);
     }
   }
@@ -29,10 +30,10 @@ void for_each_face(const Test& test) {
 TEST_P(Conformance, TakesInflowThroughEachFace) {
   for_each_face([&](char axis, char component, int sign) {
     // A ramp in time at the face is a ramp in space behind it.
-    const std::string ramp = fmt::format("2.5 + t - {} * ({} - 0.5)", sign, axis);
+    const std::string ramp = std::format("2.5 + t - {} * ({} - 0.5)", sign, axis);
     for (const double cfl : {0.3, 2.5, 10.0}) {
-      std::vector<std::string> deck{fmt::format("velocity.{}={}", component, sign),
-                                    fmt::format("time.cfl={}", cfl), "tracers.q.inflow=3 + t",
+      std::vector<std::string> deck{std::format("velocity.{}={}", component, sign),
+                                    std::format("time.cfl={}", cfl), "tracers.q.inflow=3 + t",
                                     "tracers.q.initial=" + ramp, "tracers.q.exact=" + ramp};
       // Cubic feels the flat ghost cells of the outflow, in the last of 17 cells or more.
       EXPECT_LT(run(box, deck).error().l1, 0.5 / (17 * 17)) << cfl;
@@ -54,9 +55,9 @@ TEST_P(Conformance, TakesASlantedInflowAtThePlaceWhereItCrosses) {
 TEST_P(Conformance, LetsATracerOutThroughEachFaceAndTakesNoInflowThere) {
   for_each_face([&](char axis, char component, int sign) {
     const Trial trial =
-        run(box, {fmt::format("velocity.{}={}", component, sign), "time={ end = 1.6, cfl = 1.5 }",
+        run(box, {std::format("velocity.{}={}", component, sign), "time={ end = 1.6, cfl = 1.5 }",
                   "tracers.q.initial=1",
-                  fmt::format("tracers.q.inflow=5 * ({} * ({} - 0.5) > 0)", sign, axis)});
+                  std::format("tracers.q.inflow=5 * ({} * ({} - 0.5) > 0)", sign, axis)});
     EXPECT_EQ(trial.summary().minimum, 0);
     EXPECT_LT(trial.summary().maximum, 1e-4);
   });
@@ -66,10 +67,10 @@ TEST_P(Conformance, LetsNothingInThroughAWall) {
   for_each_face([&](char axis, char component, int sign) {
     // The flow runs from one wall to the other, where tan(πs/2) grows as exp(±πt).
     const Trial trial =
-        run(box, {fmt::format("velocity.{}={} * sin(pi * {})", component, sign, axis),
+        run(box, {std::format("velocity.{}={} * sin(pi * {})", component, sign, axis),
                   "grid.boundary=wall", "time={ end = 0.2, cfl = 2 }", "tracers.q.inflow=100",
-                  fmt::format("tracers.q.initial=cos(pi * {})", axis),
-                  fmt::format("tracers.q.exact=cos(2 * atan2(tan(pi * {} / 2), exp({} * pi * t)))",
+                  std::format("tracers.q.initial=cos(pi * {})", axis),
+                  std::format("tracers.q.exact=cos(2 * atan2(tan(pi * {} / 2), exp({} * pi * t)))",
                               axis, sign)});
     EXPECT_LT(trial.error().max, 0.025);
     EXPECT_LT(trial.error().l1, 0.007);

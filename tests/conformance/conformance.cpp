@@ -1,6 +1,7 @@
 #include "conformance/conformance.hpp"
 
 #include <cstdlib>
+#include <format>
 #include <regex>
 
 #include "simulation/flow_map.hpp"
@@ -95,7 +96,7 @@ void Conformance::SetUp() {
 }
 
 Trial Conformance::run(const std::string& deck, std::vector<std::string> overrides) const {
-  overrides.push_back(fmt::format("run.precision={}", name_of(GetParam().precision)));
+  overrides.push_back(std::format("run.precision={}", name_of(GetParam().precision)));
   return {parse_deck(deck, "test.toml", overrides), *plugin_};
 }
 
@@ -114,7 +115,7 @@ std::vector<Subject> subjects() {
 
 INSTANTIATE_TEST_SUITE_P(Backends, Conformance, testing::ValuesIn(subjects()),
                          [](const auto& info) {
-                           return fmt::format("{}_{}", info.param.backend,
+                           return std::format("{}_{}", info.param.backend,
                                               name_of(info.param.precision));
                          });
 

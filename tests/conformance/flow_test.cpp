@@ -1,4 +1,5 @@
-#include <fmt/core.h>
+
+#include <format>
 
 #include "conformance/conformance.hpp"
 
@@ -22,7 +23,7 @@ flow = { viscosity = 0.5 }
 
 TEST_P(Conformance, SolvesADecayingVortexAtSecondOrder) {
   const auto error = [&](int cells) {
-    return run(vortex, {fmt::format("grid.cells=[{0}, {0}]", cells)})
+    return run(vortex, {std::format("grid.cells=[{0}, {0}]", cells)})
         .velocity_error(0, "1 + sin(x - 2) * cos(y - 1) * exp(-0.2)");
   };
   const double fine = error(96);

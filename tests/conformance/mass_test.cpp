@@ -1,5 +1,5 @@
-#include <fmt/core.h>
 
+#include <format>
 #include <random>
 
 #include "conformance/conformance.hpp"
@@ -30,11 +30,11 @@ TEST_P(Conformance, ConservesMassWithinBoundsInAnyClosedSolenoidalFlow) {
   std::uniform_real_distribution<double> share(0.2, 0.8);
   for (int round = 0; round < 12; ++round) {
     const std::vector<std::string> overrides{
-        fmt::format("scheme.interpolation={}", std::array{"linear", "cubic", "quintic"}[round % 3]),
-        fmt::format("time.cfl={}", std::pow(30, share(random)) - 1.5),
-        fmt::format("velocity.u=sin(pi*x) * cos({0}*pi*y) * {0} * cos(3*t)", 1 + round % 2),
-        fmt::format("velocity.v=-cos(pi*x) * sin({}*pi*y) * cos(3*t)", 1 + round % 2),
-        fmt::format("tracers.q.initial={} * (x < {}) * (y > {})", std::pow(1e3, round - 6),
+        std::format("scheme.interpolation={}", std::array{"linear", "cubic", "quintic"}[round % 3]),
+        std::format("time.cfl={}", std::pow(30, share(random)) - 1.5),
+        std::format("velocity.u=sin(pi*x) * cos({0}*pi*y) * {0} * cos(3*t)", 1 + round % 2),
+        std::format("velocity.v=-cos(pi*x) * sin({}*pi*y) * cos(3*t)", 1 + round % 2),
+        std::format("tracers.q.initial={} * (x < {}) * (y > {})", std::pow(1e3, round - 6),
                     share(random), share(random))};
     SCOPED_TRACE(testing::PrintToString(overrides));
     const Trial trial = run(swirl, overrides);
@@ -50,10 +50,10 @@ TEST_P(Conformance, CorrectsMassOnlyWhereThereIsError) {
   const std::vector<std::string> gyres{"grid.upper=[2, 1]", "grid.cells=[96, 48]", "time.end=0.5"};
   for (const double level : {0.0, 0.5}) {
     auto overrides = gyres;
-    overrides.push_back(fmt::format("tracers.q.initial=max({}, {} * (x > 0.8))", left, level));
+    overrides.push_back(std::format("tracers.q.initial=max({}, {} * (x > 0.8))", left, level));
     const Trial trial = run(swirl, overrides);
     EXPECT_GT(std::fabs(trial.ledger().correction), 1e-5);
-    EXPECT_EQ(trial.largest(fmt::format("abs(q - {}) * (x > 1.5)", level)), 0);
+    EXPECT_EQ(trial.largest(std::format("abs(q - {}) * (x > 1.5)", level)), 0);
   }
 }
 
@@ -96,7 +96,7 @@ TEST_P(Conformance, AConstantStaysExactlyConstant) {
     const Trial trial = run(swirl, {"tracers.q={ initial = 0.3, inflow = 0.3, diffusivity = 0.01 }",
                                     "grid.boundary=open", "velocity.u=sin(5*x + t) + y",
                                     "grid.solid=abs(x + y - 1) < 0.05",
-                                    fmt::format("scheme.interpolation={}", scheme)});
+                                    std::format("scheme.interpolation={}", scheme)});
     EXPECT_EQ(trial.summary().minimum, trial.initial_summary().minimum) << scheme;
     EXPECT_EQ(trial.summary().maximum, trial.initial_summary().maximum) << scheme;
   }

@@ -1,4 +1,5 @@
-#include <fmt/core.h>
+
+#include <format>
 
 #include "conformance/conformance.hpp"
 
@@ -50,8 +51,8 @@ decay = 0.4
   for (const bool density : {false, true}) {
     const auto error = [&](double dt) {
       return run(deck,
-                 {fmt::format("time.dt={}", dt), fmt::format("constants.density={:d}", density),
-                  fmt::format("tracers.q.density={}", density)})
+                 {std::format("time.dt={}", dt), std::format("constants.density={:d}", density),
+                  std::format("tracers.q.density={}", density)})
           .error()
           .l2;
     };
@@ -74,7 +75,7 @@ TEST_P(Conformance, DiffusesExactlyAndWithinBoundsAtAnyStep) {
     // A mode of the discrete Laplacian decays at the rate 4 sin²(k h / 2) / h².
     const Trial trial =
         run(channel,
-            {"velocity.u=0", fmt::format("time={{ end = {0}, dt = {0} }}", spread),
+            {"velocity.u=0", std::format("time={{ end = {0}, dt = {0} }}", spread),
              "tracers.q={ initial = 'cos(pi*x/100)', diffusivity = 1,"
              " exact = 'cos(pi*x/100) * exp(-4 * sin(pi/200)^2 * t)' }",
              "tracers.spike={ initial = '(floor(x) == 7) * (floor(y) == 3)', diffusivity = 1 }"});
@@ -115,13 +116,13 @@ TEST_P(Conformance, NothingPassesAWallOneCellThick) {
     for (const char* scheme : {"linear", "cubic", "quintic"}) {
       const Trial trial = run(
           channel,
-          {fmt::format("grid.solid={}", wall), fmt::format("scheme.interpolation={}", scheme),
+          {std::format("grid.solid={}", wall), std::format("scheme.interpolation={}", scheme),
            "grid.boundary={ x = 'open', y = 'wall' }", "velocity.v=0.6 * sin(x / 7 + t / 5)",
-           fmt::format("tracers.q={{ initial = '1 - ({0})', source = '1 - ({0})', inflow = 'x < 1',"
+           std::format("tracers.q={{ initial = '1 - ({0})', source = '1 - ({0})', inflow = 'x < 1',"
                        " diffusivity = 2, conserve = true }}",
                        beyond)});
       EXPECT_GT(trial.summary().maximum, 10);
-      EXPECT_EQ(trial.largest(fmt::format("abs(q) * ({})", beyond)), 0) << wall << ", " << scheme;
+      EXPECT_EQ(trial.largest(std::format("abs(q) * ({})", beyond)), 0) << wall << ", " << scheme;
     }
   }
 }

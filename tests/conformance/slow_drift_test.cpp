@@ -1,6 +1,5 @@
-#include <fmt/core.h>
 
-#include <iostream>
+#include <print>
 
 #include "conformance/conformance.hpp"
 
@@ -18,7 +17,7 @@ tracers.q.initial = "exp(-(x^2 + y^2 + z^2) / 6)"
 void expect_travel(const Trial& trial, double distance) {
   const std::string near_blob = "(y < 8)";
   const double share = trial.moment("x * " + near_blob) / trial.moment(near_blob) / distance;
-  std::cout << fmt::format("travelled {:.5f} of {}\n", share, distance);
+  std::println("travelled {:.5f} of {}", share, distance);
   EXPECT_NEAR(share, 1, 0.01);
 }
 

@@ -195,11 +195,8 @@ TEST_P(Embedded, RefusesBadInputOnAllRanksAndLosesNothing) {
   double wide = 0;
   refused([&] { shared().read("dye", {&wide, Place::device}); }, "device");
   if (rank() == 3) values.at(own_share().first) = NAN;
-  refused(
-      [&] {
-        shared().step(0.1, {good, good, good});
-      },
-      "velocity u has a value that is not finite");
+  refused([&] { shared().step(0.1, {good, good, good}); },
+          "velocity u has a value that is not finite");
   refused([&] { shared().write("dye", good); }, "not finite");
   EXPECT_EQ(shared().summary("dye").mass, mass);
   EXPECT_EQ(shared().time(), 0);
@@ -211,11 +208,8 @@ TEST_P(Embedded, StopsIfTheVelocityExceedsItsBound) {
   const auto view = values.view<Input>();
   for (const double bound : {0.5, 0.0}) {
     Engine fresh(MPI_COMM_WORLD, {deck_for(GetParam()), own_share()});
-    EXPECT_THAT(
-        [&] {
-          fresh.step(0.01, {view, view, view}, {{1, bound, 1}});
-        },
-        ThrowsMessage<Error>(HasSubstr("velocity v is too fast")));
+    EXPECT_THAT([&] { fresh.step(0.01, {view, view, view}, {{1, bound, 1}}); },
+                ThrowsMessage<Error>(HasSubstr("velocity v is too fast")));
     EXPECT_THAT([&] { fresh.summary("dye"); }, ThrowsMessage<Error>(HasSubstr("cannot go on")));
   }
 }

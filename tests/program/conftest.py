@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("FOOTPOINT_BUILD", ROOT / "build")).resolve()
 DATA = Path(os.environ.get("FOOTPOINT_DATA", ROOT.parent / "shared" / "data")).resolve()
 PROGRAM = BUILD / "bin" / "footpoint"
+TIME_LIMIT = 300 * int(os.environ.get("FOOTPOINT_TEST_SLOWDOWN", "1"))
 
 
 # For cases that would take the mock of CUDA minutes.
@@ -42,7 +43,7 @@ class Workspace:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            timeout=300,
+            timeout=TIME_LIMIT,
             check=False,
         )
         assert done.returncode == status, done.stdout + done.stderr

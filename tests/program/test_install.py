@@ -48,6 +48,19 @@ def test_the_hosts_in_three_languages(prefix, tmp_path):
     assert "mass 1.5000, at the inlet 0.00" in call(*LAUNCHER, "2", tmp_path / "drift_fortran")
 
 
+@pytest.mark.parametrize(
+    ("compiler", "standard", "header"),
+    [
+        ("mpicxx", "c++17", "engine.hpp"),
+        ("mpicxx", "c++17", "commands.hpp"),
+        ("mpicc", "c99", "footpoint.h"),
+    ],
+)
+def test_a_host_may_keep_an_older_standard(prefix, compiler, standard, header):
+    flags = [f"-std={standard}", "-pedantic-errors", "-fsyntax-only", "-DOMPI_SKIP_MPICXX"]
+    call(compiler, *flags, "-I", prefix / "include", prefix / "include/footpoint" / header)
+
+
 def test_a_backend_built_outside_the_tree_conforms(prefix, tmp_path):
     build_example(prefix, "backend", tmp_path)
     environment = os.environ | {"FOOTPOINT_BACKEND_PATH": str(tmp_path / "lib/footpoint")}

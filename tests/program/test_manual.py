@@ -6,7 +6,7 @@ import subprocess
 
 import netCDF4
 import pytest
-from conftest import BUILD, ROOT
+from conftest import BUILD, ROOT, TIME_LIMIT
 from flow_files import Layout, write_flow
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -42,7 +42,7 @@ def test_the_commands(work, page, real_file):
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
-        timeout=300,
+        timeout=TIME_LIMIT,
         check=False,
     )
     assert done.returncode == 0, done.stdout + done.stderr

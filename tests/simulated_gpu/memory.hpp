@@ -56,10 +56,7 @@ bool holds_host_address([[maybe_unused]] const Kernel& kernel) {
 #ifdef __clang__
   return false;  // it cannot tell stale padding from an address
 #else
-  // Outside a union, GCC 12 clears the wrong bytes after a long array of padded structs.
-  union {
-    Kernel kernel;
-  } copy{kernel};
+  Kernel copy = kernel;
   __builtin_clear_padding(&copy);
   const auto end = reinterpret_cast<std::uintptr_t>(sbrk(0));
   std::array<std::uintptr_t, sizeof(Kernel) / 8> words{};

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <format>
 #include <fstream>
 
 #include "generators.hpp"
@@ -36,7 +37,7 @@ void damage(std::string& bytes) {
 
 TEST(Checkpoint, AnyDamageIsNoticedOrHarmless) {
   const fs::path stored = fs::path(FOOTPOINT_FORMATS) / "version_1/out/checkpoint_000000002.h5";
-  const fs::path copy = fs::temp_directory_path() / fmt::format("footpoint_{}.h5", getpid());
+  const fs::path copy = fs::temp_directory_path() / std::format("footpoint_{}.h5", getpid());
   std::ifstream file(stored, std::ios::binary);
   const std::string whole(std::istreambuf_iterator<char>(file), {});
   const std::string expected = contents(stored);

@@ -53,8 +53,8 @@ TEST(Deck, ReadsValuesAndFillsDefaults) {
   EXPECT_DOUBLE_EQ(stated_grid(deck).centre(1, 0), -0.75);
   EXPECT_EQ(deck.grid.faces[1][1], Face::open);
   EXPECT_EQ(deck.time.end, 1.5);
-  EXPECT_EQ(deck.velocity[1].stored->directory / deck.velocity[1].stored->patterns[0],
-            "decks/data/wind.nc");
+  const FileVariable& stored = deck.velocity[1].stored.value();
+  EXPECT_EQ(stored.directory / stored.patterns[0], "decks/data/wind.nc");
   EXPECT_EQ(deck.tracers[0].name, "zinc");
   EXPECT_EQ(deck.scheme.points, 4);
   EXPECT_TRUE(deck.scheme.limiter);

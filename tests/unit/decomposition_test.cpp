@@ -38,11 +38,8 @@ TEST(Decomposition, PrefersLittleSurface) {
 }
 
 TEST(Decomposition, SaysHowManyRanksWouldDo) {
-  EXPECT_THAT(
-      [] {
-        Decomposition({.dimensions = 2, .cells = {4, 4, 1}}, 7);
-      },
-      testing::ThrowsMessage<InputError>(testing::HasSubstr("6 ranks would do")));
+  EXPECT_THAT([] { Decomposition({.dimensions = 2, .cells = {4, 4, 1}}, 7); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("6 ranks would do")));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <format>
 #include <numbers>
 
 #include "domain/separation.hpp"
@@ -17,7 +18,7 @@ std::string error_of(const std::string& text) {
   try {
     parse(text);
   } catch (const ExpressionError& error) {
-    return fmt::format("{} @{}", error.what(), error.offset());
+    return std::format("{} @{}", error.what(), error.offset());
   }
   return "no error";
 }

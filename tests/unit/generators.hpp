@@ -1,8 +1,9 @@
 #pragma once
 
-#include <fmt/core.h>
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
+
+#include <format>
 
 #include "deck/expression.hpp"
 
@@ -36,7 +37,7 @@ inline std::string random_expression(int depth) {
   const std::string a = random_expression(depth - 1);
   const std::string b = random_expression(pick(0, depth));
   const std::string c = random_expression(0);
-  return fmt::format(fmt::runtime(form), a, b, c);
+  return std::vformat(form, std::make_format_args(a, b, c));
 }
 
 /// The value, or NaN if any step on the way to it is not finite.

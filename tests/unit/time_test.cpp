@@ -1,4 +1,5 @@
 #include <chrono>
+#include <format>
 
 #include "deck/timeline.hpp"
 #include "generators.hpp"
@@ -29,7 +30,7 @@ TEST(Calendar, AgreesWithTheStandardLibrary) {
     const int days = pick(-700'000, 700'000);
     const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(days))};
     const std::string text =
-        fmt::format("{}-{}-{}", int{date.year()}, unsigned{date.month()}, unsigned{date.day()});
+        std::format("{}-{}-{}", int{date.year()}, unsigned{date.month()}, unsigned{date.day()});
     RC_ASSERT(days_between("proleptic_gregorian", "1970-01-01", text) == days);
   }));
 }
@@ -66,7 +67,7 @@ TEST(Timeline, SpansFollowOneAnotherInBothDirections) {
     RC_ASSERT((span.times[1] - time) * direction > 0);
     const std::vector<int> listed =
         line.records_within(std::min(time, span.times[1]), std::max(time, span.times[1]));
-    RC_ASSERT(std::count(listed.begin(), listed.end(), span.records[1]) == 1);
+    RC_ASSERT(std::ranges::count(listed, span.records[1]) == 1);
     for (int n = 0; n < 10; ++n) {
       const Span next = line.span_from(span.times[1], direction);
       RC_ASSERT(next.records[0] == span.records[1]);
