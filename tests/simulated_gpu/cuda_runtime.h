@@ -3,10 +3,11 @@
 // The part of CUDA that cuda_texture uses, on the host, so that its launch shapes, texture
 // coordinates and streams are tested without a GPU. It says nothing of nvcc, races or speed.
 
+#include <array>
 #include <cmath>
 #include <cstring>
-#include <map>
 #include <tuple>
+#include <vector>
 
 #include "simulated_gpu/fibres.hpp"
 #include "simulated_gpu/memory.hpp"
@@ -204,17 +205,17 @@ Value tex3D(cudaTextureObject_t texture, float x, float y, float z) {
 // Threads
 
 inline dim3 threadIdx, blockIdx, blockDim, gridDim;
-inline std::map<std::pair<unsigned, int>, std::uint64_t> shuffled;  ///< by lane and turn
-inline int shuffles = 0;
+inline std::vector<std::array<std::uint64_t, 1024>> shuffled;  ///< by turn and thread
+inline std::size_t shuffles = 0;
 
 /// The lanes of a warp run from the last to the first, so the value has been offered already.
 template <class T>
 T __shfl_down_sync(unsigned, T value, int distance) {
-  const int turn = shuffles++;
-  shuffled[{threadIdx.x, turn}] = value;
-  return threadIdx.x + distance < blockDim.x
-             ? static_cast<T>(shuffled[{threadIdx.x + distance, turn}])
-             : value;
+  if (shuffles == shuffled.size()) shuffled.emplace_back();
+  auto& offered = shuffled[shuffles++];
+  offered[threadIdx.x] = value;
+  return threadIdx.x + distance < blockDim.x ? static_cast<T>(offered[threadIdx.x + distance])
+                                             : value;
 }
 
 namespace footpoint::cuda {
