@@ -18,3 +18,7 @@ endif()
 if(FOOTPOINT_CPU)
   set_source_files_properties(float32.cpp float64.cpp PROPERTIES COMPILE_OPTIONS -march=${FOOTPOINT_CPU})
 endif()
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+  # Scope checks would keep every pack in memory. The mock of CUDA runs the same kernels with them.
+  target_compile_options(footpoint_backend_portable PRIVATE -fno-sanitize-address-use-after-scope)
+endif()
