@@ -76,9 +76,9 @@ int main(int argc, char** argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   try {
     stir(rank, ranks);
-  } catch (const footpoint::Error& error) {
+  } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
-    MPI_Abort(MPI_COMM_WORLD, error.status());
+    MPI_Abort(MPI_COMM_WORLD, footpoint::exit_failure);
   }
   MPI_Finalize();
 }
