@@ -23,7 +23,7 @@ def script(page):
     return "".join(block for block in blocks(page, "sh") if not NOT_RUN.search(block))
 
 
-@pytest.mark.parametrize("page", filter(script, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(script, PAGES)), ids=lambda page: page.name)
 def test_the_commands(work, page, real_file):
     (work.path / "build/tutorial").mkdir(parents=True)
     (work.path / "build/bin").symlink_to(BUILD / "bin")
