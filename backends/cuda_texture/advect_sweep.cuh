@@ -34,7 +34,7 @@ __device__ Index3 start_in_sweep(const Device& device, const Fields& tracers, co
                                  const Sweep& sweep, int height) {
   const int onward = device.backwards ? -1 : 1;
   const int row = static_cast<int>(device.backwards ? gridDim.y - 1 - blockIdx.y : blockIdx.y);
-  const unsigned place = device.backwards ? gridDim.z - 1 - blockIdx.z : blockIdx.z;
+  const unsigned place = device.block_layer();
   const auto slab = static_cast<int>(std::uint64_t{place} * sweep.per_layer >> 31);
   const int rows = static_cast<int>(gridDim.y);
   const auto j_of = [&](int block_row) {

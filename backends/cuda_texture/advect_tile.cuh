@@ -3,6 +3,7 @@
 #include <cuda_pipeline_primitives.h>
 
 #include "advect_sweep.cuh"
+#include "block_memory.cuh"
 
 // For wide stencils, a block first copies all that they reach into shared memory. Their many loads
 // then need no address arithmetic, and never wait behind one that missed the cache.
@@ -17,8 +18,7 @@ struct Tile {
   static constexpr int chunk = 4;  ///< values in one copy
 
   float values[layers][rows][row];
-  int lower[3];  ///< of the cells that hold the block's departure points
-  int upper[3];
+  Extremes feet;  ///< of the cells that hold the block's departure points
 };
 
 /// Collective in the block. The cells that its stencils reach, from a whole chunk along x.
@@ -35,15 +35,15 @@ __device__ Box reach_of_block(Tile& tile, const Index3& first, int count,
       high = greater(high, offset[n][axis]);
     }
     const int last = first[axis] + (axis == 2 ? count - 1 : 0);
-    atomicMin(&tile.lower[axis], first[axis] + static_cast<int>(rounded_down(low)));
-    atomicMax(&tile.upper[axis], last + static_cast<int>(rounded_down(high)));
+    tile.feet.note(axis, first[axis] + static_cast<int>(rounded_down(low)),
+                   last + static_cast<int>(rounded_down(high)));
   }
   __syncthreads();
   Box reach;
   FOOTPOINT_UNROLL
   for (int axis = 0; axis < 3; ++axis) {
-    reach.lower[axis] = tile.lower[axis] + 1 - Points / 2;
-    reach.upper[axis] = tile.upper[axis] + 1 + Points / 2;
+    reach.lower[axis] = tile.feet.lower[axis] + 1 - Points / 2;
+    reach.upper[axis] = tile.feet.upper[axis] + 1 + Points / 2;
   }
   reach.lower[0] &= -Tile::chunk;
   return reach;
@@ -74,13 +74,8 @@ __global__ __launch_bounds__(block_threads,
                              Resident) void tile_advect(const __grid_constant__ Device device,
                                                         const __grid_constant__ K kernel,
                                                         const Box box, const Sweep sweep) {
-  extern __shared__ float4 block_memory[];
-  Tile& tile = *reinterpret_cast<Tile*>(block_memory);
-  if (threadIdx.y == 0 && threadIdx.x < 3) {
-    tile.lower[threadIdx.x] = largest<int>;
-    tile.upper[threadIdx.x] = -largest<int>;
-  }
-  __syncthreads();
+  Tile& tile = block_memory_as<Tile>();
+  tile.feet.clear();
   // Threads beyond the box follow the path of its last cell, and help with the copy.
   const Index3 own = start_in_sweep(device, kernel.from, box, sweep, Column);
   const Index3 first{lesser(own[0], box.upper[0] - 1), lesser(own[1], box.upper[1] - 1), own[2]};

@@ -9,6 +9,10 @@ struct DeviceBase {
   VelocityTextures textures;
   bool backwards = false;  ///< along z
 
+  __device__ unsigned block_layer() const {
+    return backwards ? gridDim.z - 1 - blockIdx.z : blockIdx.z;
+  }
+
   __device__ Index3 texel(const Index3& cell) const { return shifted(cell, textures.halo); }
 
   template <class Value>

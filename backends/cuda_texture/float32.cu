@@ -26,19 +26,36 @@ struct FilteredDevice : DeviceBase {
 
   template <int Dimensions>
   __device__ Vec3<float> velocity_near(const Index3& cell, const Vec3<float>& offset) const {
+    return filter<Dimensions>(place_of(cell), offset);
+  }
+
+  /// A cell's texel, plus ½ and `shifter`. Floats from 2¹⁵ to 2¹⁶ are 1/256 apart, as the texture
+  /// unit's are. So an offset from a place rounds alike for every index, and every rank count.
+  __device__ Vec3<float> place_of(const Index3& cell) const {
     const Index3 at = texel(cell);
-    const auto value = tex3D<float4>(
-        textures.arrays[0].trilinear, coordinate(at[0], offset[0]), coordinate(at[1], offset[1]),
-        Dimensions == 3 ? coordinate(at[2], offset[2]) : static_cast<float>(at[2]) + 0.5F);
+    const auto along = [&](int axis) { return static_cast<float>(at[axis]) + (shifter + 0.5F); };
+    return {along(0), along(1), along(2)};
+  }
+
+  template <int Dimensions>
+  __device__ Vec3<float> filter(Vec3<float> place, const Vec3<float>& offset) const {
+    FOOTPOINT_UNROLL
+    for (int axis = 0; axis < Dimensions; ++axis) place[axis] += offset[axis];
+    return sample<Dimensions>(textures.arrays[0].trilinear, place);
+  }
+
+  __device__ Vec3<float> nearest(const Vec3<float>& place) const {
+    return sample<3>(textures.arrays[0].nearest, place);
+  }
+
+  template <int Dimensions>
+  __device__ static Vec3<float> sample(cudaTextureObject_t texture, const Vec3<float>& place) {
+    const auto value =
+        tex3D<float4>(texture, place[0] - shifter, place[1] - shifter, place[2] - shifter);
     return {value.x, value.y, Dimensions == 3 ? value.z : 0.0F};
   }
 
-  /// index + ½ + offset, with the offset rounded to the texture unit's 1/256. Floats from 2¹⁵ to
-  /// 2¹⁶ are 1/256 apart, so the rounding is the same for every index, and so for every rank count.
-  __device__ static float coordinate(int index, float offset) {
-    constexpr float shifter = 32768;
-    return ((static_cast<float>(index) + (shifter + 0.5F)) + offset) - shifter;
-  }
+  static constexpr float shifter = 32768;
 };
 
 void launch_float32(const LaunchState& state, const Kernel& kernel, const Box& box) {

@@ -21,8 +21,9 @@ struct LaunchState {
   VelocityTextures textures;
   cudaStream_t stream = nullptr;
   PartialTally* partials = nullptr;  ///< one for each lane of a warp; 0 between reductions
-  std::size_t shared_bytes = 0;      ///< of a multiprocessor
-  bool backwards = false;            ///< sweep z from its far end
+  int multiprocessors = 0;
+  std::size_t shared_bytes = 0;  ///< of a multiprocessor
+  bool backwards = false;        ///< sweep z from its far end
 };
 
 void launch_float32(const LaunchState& state, const Kernel& kernel, const Box& box);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "advect_march.cuh"
 #include "advect_tile.cuh"
 #include "check.hpp"
 #include "reduction.cuh"
@@ -26,6 +27,11 @@ inline dim3 fit_block(const Shape& shape, const Index3& threads) {
 template <std::size_t SharedBytes = 0, class... Arguments>
 void start(void (*entry)(Arguments...), dim3 grid, dim3 block, cudaStream_t stream,
            std::type_identity_t<Arguments>... arguments) {
+  if constexpr (SharedBytes > 0) {
+    check(cudaFuncSetAttribute(reinterpret_cast<const void*>(entry),
+                               cudaFuncAttributeMaxDynamicSharedMemorySize, SharedBytes),
+          "claim shared memory");
+  }
   void* addresses[] = {&arguments...};
   check(cudaLaunchKernel(entry, grid, block, addresses, SharedBytes, stream), "launch a kernel");
 }
@@ -36,13 +42,7 @@ inline int columns_in(const Box& box, int column, int most) {
   return static_cast<int>(std::clamp<std::int64_t>(box.count() / column / enough_threads, 1, most));
 }
 
-/// Whether each row starts on 16 bytes.
-inline bool is_aligned(const Layout& layout) {
-  return layout.origin % 4 == 0 && layout.row % 4 == 0 && layout.size % 4 == 0;
-}
-
-inline std::pair<dim3, Sweep> plan_sweep(const Box& box, const Layout& layout, dim3 block,
-                                         int column, int columns) {
+inline std::pair<dim3, Sweep> plan_sweep(const Box& box, dim3 block, int column, int columns) {
   constexpr unsigned cells_across_slab = 1 << 17;
   constexpr unsigned blocks_ahead = 32;
   constexpr unsigned longest_grid = 65535;
@@ -51,7 +51,7 @@ inline std::pair<dim3, Sweep> plan_sweep(const Box& box, const Layout& layout, d
   const unsigned slabs =
       std::min(longest_grid / layers, pieces(box.extent(0) * box.extent(1), cells_across_slab));
   const unsigned rows = pieces(static_cast<int>(pieces(box.extent(1), block.y)), slabs);
-  const bool prefetches = is_aligned(layout) && box.lower[0] % 4 == 0 && box.extent(0) >= 4;
+  const bool prefetches = box.lower[0] % 4 == 0 && box.extent(0) >= 4;
   return {dim3(across, rows, slabs * layers),
           {columns, layers, (1U << 31) / layers + 1,
            prefetches ? static_cast<int>(std::min(rows, pieces(blocks_ahead, across))) : 0}};
@@ -60,8 +60,8 @@ inline std::pair<dim3, Sweep> plan_sweep(const Box& box, const Layout& layout, d
 template <Shape shape, class Device, class K>
 void launch_sweep(const Device& device, const K& kernel, const Box& box, cudaStream_t stream) {
   const dim3 block = fit_block(shape, {box.extent(0), box.extent(1), 1});
-  const auto [grid, sweep] = plan_sweep(box, kernel.from.layout, block, shape.column,
-                                        columns_in(box, shape.column, shape.columns));
+  const auto [grid, sweep] =
+      plan_sweep(box, block, shape.column, columns_in(box, shape.column, shape.columns));
   start(sweep_advect<shape.column, (shape.columns > 1), shape.resident_blocks, Device, K>, grid,
         block, stream, device, kernel, box, sweep);
 }
@@ -71,12 +71,47 @@ void launch_tiles(const Device& device, const K& kernel, const Box& box, cudaStr
   constexpr TileShape shape = tile_shape_of<K>();
   const auto entry =
       tile_advect<shape.column, shape.group, shape.windowed, shape.resident_blocks, Device, K>;
-  check(cudaFuncSetAttribute(reinterpret_cast<const void*>(entry),
-                             cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Tile)),
-        "claim shared memory");
-  const dim3 block(warp_size, block_threads / warp_size);
-  const auto [grid, sweep] = plan_sweep(box, kernel.from.layout, block, shape.column, 1);
+  const dim3 block(warp_size, block_rows);
+  const auto [grid, sweep] = plan_sweep(box, block, shape.column, 1);
   start<sizeof(Tile)>(entry, grid, block, stream, device, kernel, box, sweep);
+}
+
+inline int widest_halo(const Layout& layout) {
+  return std::max({layout.halo[0], layout.halo[1], layout.halo[2]});
+}
+
+template <class Device, class K>
+void launch_march(const Device& device, const K& kernel, const Box& box, const LaunchState& state) {
+  const int enough_blocks = 3 * state.multiprocessors;
+  const bool sure = widest_halo(kernel.from.layout) <= Catchment::sure_halo;
+  dim3 grid(pieces(box.extent(0), warp_size) * kernel.from.count,
+            pieces(box.extent(1), block_rows));
+  // The paths of a shorter march spread less.
+  const auto longest =
+      std::clamp<std::int64_t>(std::int64_t{grid.x} * grid.y * box.extent(2) / enough_blocks,
+                               Ring::group, sure ? March::longest : March::longest / 2);
+  const int groups = static_cast<int>(pieces(box.extent(2), Ring::group));
+  grid.z = pieces(groups, longest / Ring::group);
+  const int length = static_cast<int>(pieces(groups, grid.z)) * Ring::group;
+  const auto entry = kernel.residuals.clipped.data != nullptr
+                         ? march_advect<K::corrected, Device, K>
+                         : march_advect<false, Device, K>;
+  start<sizeof(Ring)>(entry, grid, dim3(warp_size, block_rows), state.stream, device, kernel, box,
+                      {length, sure, Pace<3, float>(kernel.motion)});
+}
+
+/// For wide stencils in float32, on a GPU whose shared memory holds two blocks.
+template <class Device, class K>
+void launch_through_shared_memory(const Device& device, const K& kernel, const Box& box,
+                                  const LaunchState& state) {
+  if constexpr (K::points == Ring::points && (K::kind == simple || K::kind == general)) {
+    // Longer paths than this spread too far for a march.
+    constexpr int halo_limit = 12;
+    if (kernel.scheme.stages == 2 && widest_halo(kernel.from.layout) <= halo_limit)
+      return launch_march(device, AdvectWith<3, K::points, K::corrected, simple>{kernel}, box,
+                          state);
+  }
+  launch_tiles(device, kernel, box, state.stream);
 }
 
 template <Shape shape, class Device, class K>
@@ -100,7 +135,7 @@ template <Shape shape, class Device, class K>
 void launch_reduction(const Device& device, const K& kernel, const Box& box,
                       const LaunchState& state) {
   const int layers = columns_in(box, 8, shape.columns);
-  const dim3 block(warp_size, shape.y, block_threads / warp_size / shape.y);
+  const dim3 block(warp_size, shape.y, block_rows / shape.y);
   const dim3 grid(pieces(box.extent(0), cells_in_stretch), pieces(box.extent(1), block.y),
                   pieces(box.extent(2), layers * block.z));
   start(reduce_cells<shape.width, shape.resident_blocks, Device, K>, grid, block, state.stream,
@@ -117,8 +152,8 @@ void launch_functor(const Device& device, const K& kernel, Box box, const Launch
     launch_reduction<shape>(device, kernel, box, state);
   } else if constexpr (requires { requires std::is_base_of_v<Advect, K> && K::column_axis == 2; }) {
     if constexpr (std::is_same_v<Real, float> && K::points > 2) {
-      if (state.shared_bytes > 2 * sizeof(Tile) && is_aligned(kernel.from.layout))
-        return launch_tiles(device, kernel, box, state.stream);
+      if (state.shared_bytes > 2 * std::max(sizeof(Tile), sizeof(Ring)))
+        return launch_through_shared_memory(device, kernel, box, state);
     }
     launch_sweep<shape>(device, kernel, box, state.stream);
   } else {

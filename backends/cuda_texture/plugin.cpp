@@ -12,11 +12,13 @@ namespace {
 class TextureBackend final : public Backend {
  public:
   TextureBackend(Precision precision, int ordinal) : single_(precision == Precision::float32) {
-    int shared_bytes = 0;
-    check(
-        cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, ordinal),
-        "query the GPU");
-    state_.shared_bytes = shared_bytes;
+    const auto query = [&](cudaDeviceAttr attribute) {
+      int value = 0;
+      check(cudaDeviceGetAttribute(&value, attribute, ordinal), "query the GPU");
+      return value;
+    };
+    state_.multiprocessors = query(cudaDevAttrMultiProcessorCount);
+    state_.shared_bytes = query(cudaDevAttrMaxSharedMemoryPerMultiprocessor);
     select(Lane::main);
     partials_ = Buffer::holding<PartialTally>(*this, std::vector<PartialTally>(warp_size));
     state_.partials = partials_.data<PartialTally>();

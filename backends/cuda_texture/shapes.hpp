@@ -6,11 +6,12 @@
 namespace footpoint::cuda {
 
 inline constexpr int block_threads = 256;
+inline constexpr int block_rows = block_threads / warp_size;
 
 /// How a kernel is spread over threads.
 struct Shape {
   int x = warp_size;  ///< threads of a block along x and y; z takes the rest
-  int y = block_threads / warp_size;
+  int y = block_rows;
   int column = 1;           ///< cells per thread
   int resident_blocks = 1;  ///< asked of each multiprocessor, which caps the registers
   int columns = 1;          ///< that a thread takes, one after another

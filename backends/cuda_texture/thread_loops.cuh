@@ -7,7 +7,7 @@ namespace footpoint::cuda {
 /// This thread's place in the launch.
 template <class Device>
 __device__ Index3 thread_number(const Device& device) {
-  const unsigned layer = device.backwards ? gridDim.z - 1 - blockIdx.z : blockIdx.z;
+  const unsigned layer = device.block_layer();
   return {static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x),
           static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y),
           static_cast<int>(layer * blockDim.z + threadIdx.z)};

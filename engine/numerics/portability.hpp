@@ -75,7 +75,7 @@ FOOTPOINT_INLINE bool is_finite(Real value) {
 template <class T>
 FOOTPOINT_INLINE void recompute_from([[maybe_unused]] T& value) {
 #ifdef __CUDA_ARCH__
-  if constexpr (std::is_same_v<T, int>) asm volatile("" : "+r"(value));
+  if constexpr (std::is_same_v<T, unsigned>) asm volatile("" : "+r"(value));
   if constexpr (std::is_same_v<T, float>) asm volatile("" : "+f"(value));
   if constexpr (std::is_same_v<T, double>) asm volatile("" : "+d"(value));
 #endif

@@ -32,29 +32,44 @@ FOOTPOINT_INLINE Vec3<Real> displacement(const Vec3<Real>& velocity, const Vec3<
   return move;
 }
 
+/// A Motion in the precision of the paths. It turns a velocity into an offset, in cells.
+template <int Dimensions, class Real>
+class Pace {
+ public:
+  FOOTPOINT_INLINE explicit Pace(const Motion& motion)
+      : travel_{static_cast<Real>(motion.travel[0]), static_cast<Real>(motion.travel[1]),
+                static_cast<Real>(motion.travel[2])},
+        half_travel_{travel_[0] / 2, travel_[1] / 2, travel_[2] / 2},
+        drift_(static_cast<Real>(motion.drift)),
+        half_drift_(drift_ / 2) {}
+
+  FOOTPOINT_INLINE Vec3<Real> whole(const Vec3<Real>& velocity) const {
+    return displacement<Dimensions>(velocity, travel_, drift_);
+  }
+  FOOTPOINT_INLINE Vec3<Real> half(const Vec3<Real>& velocity) const {
+    return displacement<Dimensions>(velocity, half_travel_, half_drift_);
+  }
+
+ private:
+  Vec3<Real> travel_;
+  Vec3<Real> half_travel_;
+  Real drift_;
+  Real half_drift_;
+};
+
 /// Integrates dx/ds = v(x) over one step from the centre of `cell`, by the midpoint rule
 /// (2 stages) or classical Runge-Kutta (4), and returns the offset reached, in cells.
 template <int Dimensions, int Stages, class Device>
 FOOTPOINT_INLINE auto trace(const Device& device, const Index3& cell, const Motion& motion) {
   using Real = typename Device::Real;
-  const Vec3<Real> travel{static_cast<Real>(motion.travel[0]), static_cast<Real>(motion.travel[1]),
-                          static_cast<Real>(motion.travel[2])};
-  const auto drift = static_cast<Real>(motion.drift);
-  const Vec3<Real> half_travel{travel[0] / 2, travel[1] / 2, travel[2] / 2};
-  const auto whole = [&](const Vec3<Real>& k) {
-    return displacement<Dimensions>(k, travel, drift);
-  };
-  const auto half = [&](const Vec3<Real>& k) {
-    return displacement<Dimensions>(k, half_travel, drift / 2);
-  };
-
+  const Pace<Dimensions, Real> pace(motion);
   const Vec3<Real> k1 = device.template velocity_at<Dimensions>(cell);
-  const Vec3<Real> k2 = device.template velocity_near<Dimensions>(cell, half(k1));
+  const Vec3<Real> k2 = device.template velocity_near<Dimensions>(cell, pace.half(k1));
   if constexpr (Stages == 2) {
-    return whole(k2);
+    return pace.whole(k2);
   } else {
-    const Vec3<Real> k3 = device.template velocity_near<Dimensions>(cell, half(k2));
-    const Vec3<Real> k4 = device.template velocity_near<Dimensions>(cell, whole(k3));
+    const Vec3<Real> k3 = device.template velocity_near<Dimensions>(cell, pace.half(k2));
+    const Vec3<Real> k4 = device.template velocity_near<Dimensions>(cell, pace.whole(k3));
     Vec3<Real> mean;
     FOOTPOINT_UNROLL
     for (int axis = 0; axis < Dimensions; ++axis) {
@@ -63,7 +78,7 @@ FOOTPOINT_INLINE auto trace(const Device& device, const Index3& cell, const Moti
       const Real excess = multiply_add(Real{2}, k3[axis] - k2[axis], ends);
       mean[axis] = multiply_add(excess, Real{1} / 6, k2[axis]);
     }
-    return whole(mean);
+    return pace.whole(mean);
   }
 }
 

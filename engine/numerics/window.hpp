@@ -6,19 +6,21 @@ namespace footpoint {
 
 /// A stencil's values and rises, held in registers. In smooth flow the next cell along the last
 /// axis has the same stencil moved on by one layer, so only that layer is read.
-template <int Dimensions, int Points, class Real>
+template <int Dimensions, int Points, class Real, class Read = MemoryReader<Real>>
 class Window {
  public:
-  FOOTPOINT_INLINE void move_to(const MemoryReader<Real>& read, bool is_first) {
+  FOOTPOINT_INLINE void move_to(const Read& read, bool is_first) {
     const bool by_one_layer =
         !is_first && read.corner == memory_.moved(with_index({}, last_axis, 1)).corner;
     memory_ = read;
     FOOTPOINT_UNROLL
     for (int layer = 0; layer < Points - 1; ++layer) layers_[layer] = layers_[layer + 1];
-    fetch(Points - 1);
+    fetch(read, Points - 1);
     if (!by_one_layer) {
+      Read again = read;
+      recompute_from(again.corner);
       FOOTPOINT_UNROLL
-      for (int layer = 0; layer < Points - 1; ++layer) fetch(layer);
+      for (int layer = 0; layer < Points - 1; ++layer) fetch(again, layer);
       FOOTPOINT_UNROLL
       for (int layer = 0; layer < Points - 1; ++layer) find_rises(layers_[layer]);
     }
@@ -59,11 +61,11 @@ class Window {
     return layers_[shift[last_axis] - first_node];
   }
 
-  FOOTPOINT_INLINE void fetch(int layer) {
+  FOOTPOINT_INLINE void fetch(const Read& read, int layer) {
     FOOTPOINT_UNROLL
     for (int n = 0; n < layer_size; ++n)
       layers_[layer].values[n] =
-          memory_(with_index(Layer::shift_of(n), last_axis, first_node + layer));
+          read(with_index(Layer::shift_of(n), last_axis, first_node + layer));
   }
 
   FOOTPOINT_INLINE static void find_rises(Layer& layer) {
@@ -71,7 +73,7 @@ class Window {
     for (int n = 0; n < layer_size; ++n) layer.rises[n] = rise_to(layer, Layer::shift_of(n));
   }
 
-  MemoryReader<Real> memory_{};
+  Read memory_{};
 
   Layer layers_[Points];
 };

@@ -1,5 +1,7 @@
 """No result depends on the number of ranks."""
 
+import random
+
 import numpy as np
 import pytest
 from decks import CLOSED, EVERYTHING, FLAT, FLOW, MIXED, STEADY
@@ -75,6 +77,38 @@ def test_paths_that_fit_a_tile_give_the_bits_of_those_that_spread(work, backend,
     assert "(2 x 1 x 1)" in log
     assert np.nanstd(work.field("blob")) > 0.01
     assert work.record("cut") == work.record()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_wider_halo_changes_no_bit(work, backend, seed):
+    """A GPU marches along z if the halo is narrow, and takes tiles if it is wide."""
+    work.write(MIXED)
+    dice = random.Random(seed)
+    scale = 4 if "cuda" in backend else 1  # a real GPU takes long marches only on a large grid
+    cells = [dice.randrange(33, 45) * scale, dice.randrange(9, 20) * scale, 70 * scale + seed]
+    # The flow is smooth in one half and rough in the other.
+    waves = [f"sin({dice.uniform(2, 9)} * (x + y + z) + 900 * x * z * (y > 0))" for _ in range(3)]
+    move = 2.9 * (1 + seed)  # in cells; a march holds every path of the first
+    speeds = [
+        f"{move * side / count} * {wave}"
+        for side, count, wave in zip((1, 2, 0.5), cells, waves, strict=True)
+    ]
+    words = [
+        backend,
+        f"grid.cells={cells}",
+        "velocity={{ u = '{}', v = '{}', w = '{}' }}".format(*speeds),
+        "time={ end = 2, dt = 1 }",
+        "output={ every = 2 }",
+        f"grid.boundary={'periodic' if seed == 1 else 'wall'}",
+        f"tracers.step.conserve={'false' if seed == 0 else 'true'}",
+    ]
+    work.run(*words)
+    # This widens the halo, but not so far that the step is split.
+    falling = f"tracers.rain={{ initial = 0, settling = {(14 - move) * 0.5 / cells[2]} }}"
+    work.run(*words, falling, "output.directory=wide")
+    for name in ("blob", "step"):
+        assert np.std(work.field(name)) > 0.01
+        np.testing.assert_array_equal(work.field(name, directory="wide"), work.field(name))
 
 
 def test_a_steady_source_is_summed_wherever_a_changing_one_is(work):

@@ -25,7 +25,8 @@
 enum cudaError_t { cudaSuccess, cudaErrorInvalidConfiguration, cudaErrorIllegalAddress };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
 enum { cudaStreamNonBlocking, cudaEventDisableTiming, cudaArraySurfaceLoadStore };
-enum { cudaFuncAttributeMaxDynamicSharedMemorySize, cudaDevAttrMaxSharedMemoryPerMultiprocessor };
+enum { cudaFuncAttributeMaxDynamicSharedMemorySize };
+enum cudaDeviceAttr { cudaDevAttrMultiProcessorCount, cudaDevAttrMaxSharedMemoryPerMultiprocessor };
 enum { cudaResourceTypeArray, cudaAddressModeClamp };
 enum { cudaReadModeElementType, cudaReadModeNormalizedFloat };
 enum { cudaFilterModePoint, cudaFilterModeLinear };
@@ -92,8 +93,9 @@ inline cudaError_t cudaSetDevice(int) { return cudaSuccess; }
 inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp* found, int) {
   return succeed([&] { *found = {"a simulated GPU", 9, 0}; });
 }
-inline cudaError_t cudaDeviceGetAttribute(int* value, int, int) {
-  return succeed([&] { *value = 228 << 10; });
+/// With one multiprocessor, a small grid gets the launch shapes of a large one.
+inline cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int) {
+  return succeed([&] { *value = attribute == cudaDevAttrMultiProcessorCount ? 1 : 228 << 10; });
 }
 inline cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
   return succeed([&] { *free = *total = std::size_t{8} << 30; });
@@ -220,6 +222,12 @@ T __shfl_down_sync(unsigned, T value, int distance) {
 
 namespace footpoint::cuda {
 inline float4 block_memory[5000];
+}
+inline std::size_t __cvta_generic_to_shared(const void* address) {
+  return static_cast<const char*>(address) - reinterpret_cast<char*>(footpoint::cuda::block_memory);
+}
+inline void* __cvta_shared_to_generic(std::size_t address) {
+  return reinterpret_cast<char*>(footpoint::cuda::block_memory) + address;
 }
 inline void __syncthreads() { simulated_gpu::Fibres::wait(); }
 

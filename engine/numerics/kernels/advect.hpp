@@ -47,6 +47,7 @@ struct AdvectWith : Advect {
   static constexpr int column_axis = Dimensions - 1;
   static constexpr int points = Points;
   static constexpr int kind = Kind;
+  static constexpr bool corrected = Corrected;
   static constexpr bool lean = Kind == simple && !Corrected;
 
   template <int Length, class Device>
