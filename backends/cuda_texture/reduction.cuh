@@ -23,22 +23,40 @@ __device__ void gather_in_warp(Result& tally) {
   }
 }
 
+/// Adds the lanes of a pack from `first_lane` on.
+template <int Width, class Device, class K, class Result>
+__device__ void reduce_pack(const K& kernel, const Index3& cell, int first_lane, Result& tally) {
+  Tally<Result::sums, Result::maxima, WarpPack<double, Width>> part;
+  kernel(PackedDevice<Device, Width>{}, cell, part);
+  FOOTPOINT_UNROLL
+  for (int lane = 0; lane < Width; ++lane) {
+    if (lane >= first_lane) tally += part.in_lane(lane);
+  }
+}
+
 /// A warp takes the cells from `cell` to `end` along x.
 template <int Width, class Device, class K, class Result>
 __device__ void reduce_row(const Device& device, const K& kernel, Index3 cell, int end,
                            Result& tally) {
   constexpr int batch = Width > 1 ? Width : Result::sums <= 6 ? 4 : 1;
+  constexpr int span = batch * warp_size;
+  const int start = cell[0];
+  const int last_batch = end - span + static_cast<int>(threadIdx.x);
   FOOTPOINT_NO_UNROLL
-  for (; batch > 1 && cell[0] + (batch - 1) * warp_size < end; cell[0] += batch * warp_size) {
+  for (; batch > 1 && cell[0] <= last_batch; cell[0] += span) {
     if constexpr (Width > 1) {
-      Tally<Result::sums, Result::maxima, WarpPack<double, Width>> part;
-      kernel(PackedDevice<Device, Width>{}, cell, part);
-      FOOTPOINT_UNROLL
-      for (int lane = 0; lane < Width; ++lane) tally += part.in_lane(lane);
+      reduce_pack<Width, Device>(kernel, cell, 0, tally);
     } else {
       // A loop with a fixed count has no branch, so its loads are in flight together.
       FOOTPOINT_UNROLL
       for (int n = 0; n < batch; ++n) kernel(device, stepped(cell, 0, n * warp_size), tally);
+    }
+  }
+  if constexpr (OnlyReads<K>) {
+    // One pack that reaches back waits for memory once, and single cells would each wait.
+    if (cell[0] > start && cell[0] < end) {
+      const int taken = (cell[0] + span - end) / warp_size;
+      return reduce_pack<Width, Device>(kernel, stepped(cell, 0, -taken * warp_size), taken, tally);
     }
   }
   FOOTPOINT_NO_UNROLL

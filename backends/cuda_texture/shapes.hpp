@@ -18,6 +18,11 @@ struct Shape {
   int width = 1;            ///< of its packs
 };
 
+/// Reductions that stream and store nothing, so a cell may be read twice.
+template <class K>
+concept OnlyReads =
+    std::is_base_of_v<Weigh, K> || std::is_same_v<K, Dot> || std::is_same_v<K, FindLargest>;
+
 /// The fastest shapes found on an H100.
 template <class Real, class K>
 constexpr Shape shape_of() {
@@ -35,10 +40,8 @@ constexpr Shape shape_of() {
     return {32, 8, 8, 2};
   } else if constexpr (ReductionKernel<K>) {
     if (!StreamKernel<K>) return {.columns = 4};
-    constexpr bool only_reads =
-        std::is_base_of_v<Weigh, K> || std::is_same_v<K, Dot> || std::is_same_v<K, FindLargest>;
-    return {.resident_blocks = only_reads && single ? 4 : 3,
-            .columns = only_reads ? 4 : 1,
+    return {.resident_blocks = OnlyReads<K> && single ? 4 : 3,
+            .columns = OnlyReads<K> ? 4 : 1,
             .width = single ? 4 : 2};
   } else if constexpr (ColumnKernel<K>) {
     return {32, 8, 4, 4};

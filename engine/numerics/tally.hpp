@@ -78,14 +78,15 @@ struct FixedPoint {
   /// The high limb alone.
   template <class Wide>
   FOOTPOINT_INLINE auto units(Wide value) const {
-    return nearest(value * scale);
+    return integer_in(rounded(value, scale));
   }
 
   template <class Wide>
   FOOTPOINT_INLINE void add(Wide value, Like<Wide, std::int64_t>* sum) const {
-    const Wide exact = value * scale;
-    sum[0] = wrapping_sum(sum[0], nearest(exact));
-    sum[1] = wrapping_sum(sum[1], nearest((exact - ((exact + shifter) - shifter)) * limb));
+    const Wide high = rounded(value, scale);
+    const Wide rest = multiply_add(value, Wide{scale}, shifter - high);
+    sum[0] = wrapping_sum(sum[0], integer_in(high));
+    sum[1] = wrapping_sum(sum[1], integer_in(rounded(rest, limb)));
   }
 
   double high_value(std::int64_t sum) const { return static_cast<double>(sum) / scale; }
@@ -98,10 +99,15 @@ struct FixedPoint {
 
   /// Adding 1.5 · 2⁵² leaves the nearest integer in the low bits, with no slow conversion.
   static constexpr double shifter = 6755399441055744.0;
+  /// The factor is a power of two, so fusing changes no bit.
   template <class Wide>
-  FOOTPOINT_INLINE static auto nearest(Wide value) {
-    return static_cast<Like<Wide, std::int64_t>>(
-        bits_as<Like<Wide, std::uint64_t>>(value + shifter) - bits_as<std::uint64_t>(shifter));
+  FOOTPOINT_INLINE static Wide rounded(Wide value, double factor) {
+    return multiply_add(value, Wide{factor}, Wide{shifter});
+  }
+  template <class Wide>
+  FOOTPOINT_INLINE static auto integer_in(Wide shifted) {
+    return static_cast<Like<Wide, std::int64_t>>(bits_as<Like<Wide, std::uint64_t>>(shifted) -
+                                                 bits_as<std::uint64_t>(shifter));
   }
 };
 

@@ -104,8 +104,10 @@ void MassKeeper::correct(const Fields& tracer, const Residuals& residuals, const
                          double deficit) {
   constexpr double largest_share = 0.5;
   const double volume = domain_.grid().cell_volume();
-  const auto take = [&](int position) {
-    const double capacity = weights_.rough_sum(position) * volume;
+  const auto total = [&](int position) { return weights_.rough_sum(position) * volume; };
+  const double slack_up = (total(Weigh::gross_slack) + total(Weigh::net_slack)) / 2;
+  const double slack_down = (total(Weigh::gross_slack) - total(Weigh::net_slack)) / 2;
+  const auto take = [&](double capacity) {
     const double taken = clamped(deficit, -largest_share * capacity, largest_share * capacity);
     deficit -= taken;
     ledger.correction += taken;
@@ -113,10 +115,10 @@ void MassKeeper::correct(const Fields& tracer, const Residuals& residuals, const
   };
   // First where it sharpens the field: mass that the limiter made at a foot is taken back there.
   CorrectMass kernel{tracer, residuals.slack, range};
-  if (deficit > 0) kernel.up_share = take(Weigh::slack_up);
-  kernel.down_share = take(Weigh::slack_down);
-  if (kernel.up_share == 0) kernel.up_share = take(Weigh::slack_up);
-  kernel.room_share = take(Weigh::room);
+  if (deficit > 0) kernel.up_share = take(slack_up);
+  kernel.down_share = take(slack_down);
+  if (kernel.up_share == 0) kernel.up_share = take(slack_up);
+  kernel.room_share = take(total(Weigh::room));
   domain_.backend.launch(kernel, domain_.layout.interior());
 }
 

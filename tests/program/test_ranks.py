@@ -79,6 +79,18 @@ def test_paths_that_fit_a_tile_give_the_bits_of_those_that_spread(work, backend,
     assert work.record("cut") == work.record()
 
 
+@pytest.mark.parametrize(("length", "faces"), [(129, "periodic"), (250, "open"), (333, "periodic")])
+def test_a_long_row_is_weighed_once(work, backend, length, faces):
+    """A GPU's last pack of a row overlaps the one before it. Three ranks leave it no packs."""
+    work.write(MIXED)
+    words = [backend, f"grid.cells=[{length}, 5, 4]", f"grid.boundary={faces}", "run.max_steps=3"]
+    words.append("tracers.step.conserve=true")
+    work.run(*words)
+    assert "(3 x 1 x 1)" in work.run(*words, "output.directory=singly", ranks=3)
+    assert work.history()[-1]["step_correction"] != 0
+    assert work.record("singly") == work.record()
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_wider_halo_changes_no_bit(work, backend, seed):
     """A GPU marches along z if the halo is narrow, and takes tiles if it is wide."""

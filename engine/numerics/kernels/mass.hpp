@@ -18,8 +18,8 @@ FOOTPOINT_INLINE Real elbow_room(Real value, const Range& range) {
 
 /// The sums that the mass correction needs.
 struct Weigh {
-  /// Positions in the tally. The mass has two limbs.
-  static constexpr int mass = 0, clipped = 2, slack_up = 3, slack_down = 4, room = 5;
+  /// Positions in the tally. The mass has two limbs. Slack is summed with and without its sign.
+  static constexpr int mass = 0, clipped = 2, net_slack = 3, gross_slack = 4, room = 5;
   using Result = Tally<6, 1>;
 
   Fields tracer;
@@ -33,7 +33,7 @@ struct Weigh {
   void specialise(const Launch& launch) const;
 };
 
-template <bool Even>
+template <bool Even, bool Clipped>
 struct WeighWith : Weigh {
   static constexpr Packs packs{.wide = true, .streams = true};
 
@@ -42,21 +42,21 @@ struct WeighWith : Weigh {
                                    Total& tally) const {
     using Real = typename Device::Real;
     using Wide = Like<Real, double>;
-    using Units = Like<Real, std::int64_t>;
-    const Arrival<Real> found = residuals.load(cell, tracer.get<Real>(cell));
+    const Residuals stored{residuals.slack, Clipped ? residuals.clipped : Fields{}};
+    const Arrival<Real> found = stored.load(cell, tracer.get<Real>(cell));
     Wide volume = 1;
     if constexpr (!Even)
       volume = of_each_cell<Wide>(cell, [&](const Index3& at) { return metrics.volume(at); });
-    const auto add = [&](int position, Units units) {
-      tally.sum[position] = wrapping_sum(tally.sum[position], units);
-    };
     const auto amount = [&](Real value) { return volume * static_cast<Wide>(value); };
-    const Units slack = fixed.units(amount(absolute(found.slack)));
+    const auto add = [&](int position, Wide term) {
+      tally.sum[position] = wrapping_sum(tally.sum[position], fixed.units(term));
+    };
+    const Wide slack = amount(found.slack);
     fixed.add(amount(found.value), &tally.sum[mass]);
-    add(clipped, fixed.units(amount(found.clipped)));
-    add(slack_up, select(found.slack > 0, slack, Units{0}));
-    add(slack_down, select(found.slack > 0, Units{0}, slack));
-    add(room, fixed.units(amount(elbow_room(found.value, range))));
+    if constexpr (Clipped) add(clipped, amount(found.clipped));
+    add(net_slack, slack);
+    add(gross_slack, absolute(slack));
+    add(room, amount(elbow_room(found.value, range)));
     tally.note_magnitude(amount(
         greater(absolute(found.value), greater(absolute(found.slack), absolute(found.clipped)))));
   }
@@ -64,7 +64,9 @@ struct WeighWith : Weigh {
 
 template <class Launch>
 void Weigh::specialise(const Launch& launch) const {
-  metrics.even() ? launch(WeighWith<true>{*this}) : launch(WeighWith<false>{*this});
+  if (!metrics.even()) return launch(WeighWith<false, true>{*this});
+  residuals.clipped.data != nullptr ? launch(WeighWith<true, true>{*this})
+                                    : launch(WeighWith<true, false>{*this});
 }
 
 /// Adds signed shares of each cell's slack and room. None is over a half in size, so the result is
