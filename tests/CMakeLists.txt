@@ -78,5 +78,9 @@ set(environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none)
 set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT ${time_limit})
+# In a shared session directory, an mpirun that ends can remove it under one that starts.
+foreach(test ${all_tests})
+  set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT OMPI_MCA_orte_tmpdir_base=${CMAKE_CURRENT_BINARY_DIR}/mpi/${test})
+endforeach()
 set_property(TEST conformance_simulated embedding APPEND PROPERTY ENVIRONMENT
                                                         FOOTPOINT_BACKEND_PATH=${PROJECT_BINARY_DIR}/lib/test_backends)

@@ -1,11 +1,11 @@
 
 #include <CLI/CLI.hpp>
-#include <cstdlib>
 #include <format>
 #include <iostream>
 
 #include "cli/command_line.hpp"
 #include "cli/console.hpp"
+#include "cli/lone_process.hpp"
 #include "cli/signals.hpp"
 #include "cli/teardown.hpp"
 #include "footpoint/commands.hpp"
@@ -47,8 +47,7 @@ int start(int argc, char** argv) {
 
   // MPI can take minutes to start, and a signal in that time is meant for the run too.
   if (app.got_subcommand("run")) catch_stop_signals();
-  // Without mpirun, Open MPI would otherwise start a daemon, which is slow and needs ssh.
-  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  prepare_lone_process();
   skip_hdf5_teardown();
   int threading = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &threading);

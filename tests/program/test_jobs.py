@@ -83,6 +83,13 @@ def test_a_directory_has_one_writer_and_a_killed_one_blocks_nobody(work):
     assert not work.files(".*")
 
 
+def test_a_lone_process_shares_no_session_directory_with_others(work):
+    """Open MPI could make none inside a file."""
+    work.write(MIXED)
+    work.environment["OMPI_MCA_orte_tmpdir_base"] = str(work.path / "deck.toml")
+    assert "finished" in work.run()
+
+
 def test_a_viewer_disturbs_neither_resuming_nor_overwriting(work):
     work.write(MIXED)
     work.run("output.directory=whole")

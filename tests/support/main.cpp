@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "cli/lone_process.hpp"
 #include "support/world.hpp"
 
 namespace footpoint::test {
@@ -19,7 +20,7 @@ PluginLoader& loader() { return *the_loader; }
 
 int main(int argc, char** argv) {
   using namespace footpoint;
-  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  prepare_lone_process();
   setenv("RC_PARAMS", "seed=1 max_success=1000", 0);
   int threading = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &threading);
