@@ -34,10 +34,7 @@ void PluginLoader::scan(const fs::path& directory) {
 }
 
 std::vector<std::string> PluginLoader::names() const {
-  std::vector<std::string> names;
-  names.reserve(modules_.size());
-  for (const auto& [name, module] : modules_) names.push_back(name);
-  return names;
+  return std::views::keys(modules_) | std::ranges::to<std::vector>();
 }
 
 Plugin& PluginLoader::load(const std::string& name) {

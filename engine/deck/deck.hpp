@@ -232,11 +232,6 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
 
 std::string read_deck_text(const std::filesystem::path& path);
 
-/// The keys in which two decks, not yet bound to their files, describe different problems. What a
-/// snapshot holds is among them, as one index lists them all; when a run ends, where it runs and
-/// when it writes are not.
-std::vector<std::string> physical_differences(const Deck& a, const Deck& b);
-
 std::vector<std::string> tracer_names(const Deck& deck);
 
 /// The fields that make up the state of a run, tracers first, by their paths in a checkpoint.

@@ -82,8 +82,7 @@ class Builder {
 
   void open_call(std::string_view word) {
     if (!functions().contains(word)) {
-      std::vector<std::string> known;
-      for (const auto& [name, op] : functions()) known.push_back(name);
+      const auto known = std::views::keys(functions()) | std::ranges::to<std::vector>();
       fail(word.data(), std::format("unknown function '{}'; {}", word, suggestion(word, known)));
     }
     calls_.push_back({word, depth_});

@@ -30,8 +30,7 @@ void read_inflow(const Value& value, Draft& draft) {
 }
 
 void read_diffusivity(const Value& value, Draft& draft) {
-  const std::vector<Value> items =
-      value.is_array() ? value.list() : std::vector{value, value, value};
+  const std::vector<Value> items = value.list_or_copies(3);
   if (items.size() != 3 && (items.size() != 2 || draft.dimensions == 3)) {
     value.fail("expected one number, or one for each axis");
   }

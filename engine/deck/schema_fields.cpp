@@ -9,7 +9,7 @@ namespace {
 
 std::vector<std::string> read_patterns(const Value& value) {
   std::vector<std::string> patterns;
-  for (const Value& item : value.is_array() ? value.list() : std::vector{value}) {
+  for (const Value& item : value.list_or_copies(1)) {
     patterns.push_back(item.nonempty_text());
   }
   if (patterns.empty()) value.fail("this must not be empty");

@@ -95,8 +95,7 @@ void read_flow_boundary(const Value& value, Draft& draft) {
     return;
   }
   for_each_given(value, draft, axis_names, [&](int axis, const Value& both) {
-    const std::vector<Value> sides = both.is_array() ? both.list() : std::vector{both, both};
-    if (sides.size() != 2) both.fail("expected one boundary, or [low, high]");
+    const std::array sides = both.ends("boundary");
     for (int side = 0; side < 2; ++side) read_face(sides[side], draft, axis, side);
   });
 }

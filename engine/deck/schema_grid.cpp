@@ -52,8 +52,7 @@ void read_upper(const Value& value, Draft& draft) {
 }
 
 std::array<Face, 2> read_faces(const Value& value) {
-  const std::vector<Value> sides = value.is_array() ? value.list() : std::vector{value, value};
-  if (sides.size() != 2) value.fail("expected one boundary, or [low, high]");
+  const std::array sides = value.ends("boundary");
   std::array<Face, 2> faces{};
   for (int side = 0; side < 2; ++side) {
     faces[side] = sides[side].choice<Face>(
@@ -115,16 +114,14 @@ std::array<std::optional<GridSpec::Crop>, 3> read_crop(const Value& value, const
   for (const auto& [axis, name] : std::views::enumerate(axes)) {
     const auto range = value.find(name);
     if (!range) continue;
-    const std::vector<Value> ends = range->is_array() ? range->list() : std::vector{*range, *range};
-    if (ends.size() != 2) range->fail("expected [low, high], or one number");
-    crop[axis] = {ends[0].real(), ends[1].real()};
+    const auto [low, high] = range->ends("number");
+    crop[axis] = {low.real(), high.real()};
   }
   return crop;
 }
 
 Index3 read_factors(const Value& value, int axes_of_one_number, int most) {
-  const std::vector<Value> items =
-      value.is_array() ? value.list() : std::vector(axes_of_one_number, value);
+  const std::vector<Value> items = value.list_or_copies(axes_of_one_number);
   if (items.size() != 2 && items.size() != 3)
     value.fail("expected one number, or one for each axis");
   Index3 factors{1, 1, 1};

@@ -129,6 +129,16 @@ std::vector<Value> Value::list() const {
   return items;
 }
 
+std::vector<Value> Value::list_or_copies(int copies) const {
+  return is_array() ? list() : std::vector(copies, *this);
+}
+
+std::array<Value, 2> Value::ends(const char* one) const {
+  const std::vector<Value> items = list_or_copies(2);
+  if (items.size() != 2) fail(std::format("expected one {}, or [low, high]", one));
+  return {items[0], items[1]};
+}
+
 const toml::table& Value::table() const {
   if (!is_table()) expected("a table");
   return *node_->as_table();
@@ -181,9 +191,8 @@ void Constants::define(const Value& table) {
 }
 
 Scope Constants::scope(std::string_view variables) {
-  Scope scope{variables, {}, [this](const std::string& name) { return value_of(name); }};
-  for (const auto& [name, definition] : definitions_) scope.constants.push_back(name);
-  return scope;
+  return {variables, std::views::keys(definitions_) | std::ranges::to<std::vector>(),
+          [this](const std::string& name) { return value_of(name); }};
 }
 
 double Constants::value_of(const std::string& name) {

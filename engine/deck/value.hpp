@@ -54,6 +54,10 @@ class Value {
   }
 
   std::vector<Value> list() const;
+  /// The items of a list, or else `copies` of this one value.
+  std::vector<Value> list_or_copies(int copies) const;
+  /// [low, high], or one value for both. `one` names such a value, for the message.
+  std::array<Value, 2> ends(const char* one) const;
 
   /// The keys of a table, in the order of the deck.
   std::vector<std::string> keys() const;

@@ -6,9 +6,9 @@
 #include "input/discovery.hpp"
 #include "input/file_grid.hpp"
 #include "input/input_field.hpp"
-#include "input/origin.hpp"
 #include "input/series.hpp"
 #include "input/units.hpp"
+#include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace footpoint {

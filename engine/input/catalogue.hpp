@@ -25,7 +25,7 @@ struct Catalogue {
   std::string describe(double time) const;
 
   std::vector<Entry> entries;
-  std::string layout;    ///< "'u' in a.nc has 5 records"
+  std::string layout;    ///< "a.nc holds u(time = 5, y = 51, x = 91)"
   std::string no_times;  ///< why the times cannot be used; empty if they can
   bool in_seconds = false;
   std::optional<double> epoch;

@@ -4,8 +4,8 @@
 #include <format>
 
 #include "input/catalogue.hpp"
-#include "input/origin.hpp"
 #include "input/variable_shape.hpp"
+#include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace footpoint {

@@ -1,12 +1,11 @@
 #include "input/file_grid.hpp"
 
 #include <format>
-#include <regex>
 #include <sstream>
 
 #include "input/coordinates.hpp"
-#include "input/origin.hpp"
 #include "input/variable_shape.hpp"
+#include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace footpoint {
@@ -41,14 +40,13 @@ struct Witness {
 
 /// Longitude or latitude that varies along both horizontal dimensions.
 bool has_curvilinear_coordinates(const NetcdfVariable& variable) {
-  static const std::regex geographic("(.*_|x)?(lon|lat|long|longitude|latitude)(_.*)?",
-                                     std::regex::icase);
+  const char* geographic = "(.*_|x)?(lon|lat|long|longitude|latitude)(_.*)?";
   std::istringstream names(variable.text("coordinates") +
                            " lon lat longitude latitude nav_lon lon_rho XLONG");
   for (std::string name; names >> name;) {
     const auto found = variable.neighbour(name);
     if (found && found->dimensions().size() >= 2 &&
-        (std::regex_match(name, geographic) || found->text("units").starts_with("degree"))) {
+        (matches(name, geographic) || found->text("units").starts_with("degree"))) {
       return true;
     }
   }
@@ -59,8 +57,8 @@ void check_projection(const Witness& witness, Deck& deck) {
   const auto mapping = witness.variable.neighbour(witness.variable.text("grid_mapping"));
   const std::string name = mapping ? mapping->text("grid_mapping_name") : "";
   if (name.empty() || name == "latitude_longitude") return;
-  static const std::regex compass("(?!grid_)(.*_)?(east|north)ward_.*");
-  if (name != "mercator" && std::regex_match(witness.variable.text("standard_name"), compass)) {
+  const char* compass = "(?!grid_)(.*_)?(east|north)ward_.*";
+  if (name != "mercator" && matches(witness.variable.text("standard_name"), compass)) {
     throw InputError(
         "'{}' points by the compass, but the axes of its {} grid do not; use the components along "
         "the grid, or regrid to longitude and latitude",

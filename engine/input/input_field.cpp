@@ -2,11 +2,10 @@
 
 #include <format>
 #include <future>
-#include <regex>
 
-#include "input/origin.hpp"
 #include "input/slab.hpp"
 #include "input/units.hpp"
+#include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace footpoint {
@@ -24,7 +23,7 @@ InputField::InputField(const Deck& deck, const FileVariable& source,
     at_origin(file.string(), [&] {
       const VariableShape& shape = shape_.emplace(variable_, source, stored_cells(deck));
       for (int axis = 0; axis < 3; ++axis) along_[axis] = align(deck, source, shape, axis);
-      packing_ = variable_.packing();
+      packing_ = variable_.packing_of_field();
       const double factor = source.factor * (source.velocity_axis >= 0 ? velocity_factor(deck) : 1);
       packing_.scale *= factor;
       packing_.offset *= factor;
@@ -72,12 +71,11 @@ double InputField::velocity_factor(const Deck& deck) {
   }
   if (source_.velocity_axis < 2 || !axis.is_length) return *factor;
 
-  static const std::regex down("(.*_)?down(ward.*)?", std::regex::icase);
   const std::string sense = variable_.text("positive").empty() ? variable_.text("standard_name")
                                                                : variable_.text("positive");
   assumes_upward_ = axis.points_down && sense.empty() && !source_.points_down;
-  return source_.points_down.value_or(std::regex_match(sense, down)) == axis.points_down ? *factor
-                                                                                         : -*factor;
+  const bool points_down = source_.points_down.value_or(matches(sense, "(.*_)?down(ward.*)?"));
+  return points_down == axis.points_down ? *factor : -*factor;
 }
 
 template <class Real>

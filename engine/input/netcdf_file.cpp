@@ -220,6 +220,27 @@ Packed NetcdfVariable::packing() const {
   return packed;
 }
 
+Packed NetcdfVariable::packing_of_field() const {
+  Packed packed = packing();
+  const auto bounds = [&](const char* attribute) {
+    return text(attribute).empty() ? numbers(attribute) : std::vector<double>();
+  };
+  std::vector<double> range = bounds("valid_range");
+  if (range.empty()) {
+    range = bounds("valid_min");
+    range.append_range(bounds("valid_max"));
+  }
+  if (range.size() != 2 || range[0] == range[1]) return packed;
+  // Files give the range in stored values or in real ones, so it is read both ways.
+  const auto packed_from = [&](double real) { return (real - packed.offset) / packed.scale; };
+  const auto [low, high] = std::minmax({packed.as_meant(range[0]), packed.as_meant(range[1]),
+                                        packed_from(range[0]), packed_from(range[1])});
+  // Many state only the extremes of one record, which the next may pass.
+  packed.lowest = low - (high - low);
+  packed.highest = high + (high - low);
+  return packed;
+}
+
 std::size_t NetcdfVariable::cheapest_layers(int dimension) const {
   int storage = NC_CONTIGUOUS;
   std::vector<std::size_t> chunk(dimensions().size());
@@ -279,9 +300,7 @@ std::map<std::string, NetcdfVariable> NetcdfFile::variables() const {
 NetcdfVariable NetcdfFile::variable(const std::string& name) const {
   const std::map<std::string, NetcdfVariable> variables = this->variables();
   if (const auto found = variables.find(name); found != variables.end()) return found->second;
-  std::vector<std::string> names;
-  names.reserve(variables.size());
-  for (const auto& [known, variable] : variables) names.push_back(known);
+  const auto names = std::views::keys(variables) | std::ranges::to<std::vector>();
   throw InputError("{} has no variable '{}'; {}", path_.string(), name, suggestion(name, names));
 }
 

@@ -22,17 +22,25 @@ struct Dimension {
 struct Packed {
   template <class Real>
   Real unpack(Real stored) const {
+    const Real value = as_meant(stored);
     const bool missing = (stored == static_cast<Real>(markers[0])) |
                          (stored == static_cast<Real>(markers[1])) |
-                         (stored == static_cast<Real>(markers[2]));
-    const Real value = stored + (stored < 0 ? static_cast<Real>(unsigned_wrap) : Real{0});
+                         (stored == static_cast<Real>(markers[2])) |
+                         (value < static_cast<Real>(lowest)) | (value > static_cast<Real>(highest));
     return value * static_cast<Real>(scale) + (missing ? Real{NAN} : static_cast<Real>(offset));
+  }
+
+  template <class Real>
+  Real as_meant(Real stored) const {
+    return stored + (stored < 0 ? static_cast<Real>(unsigned_wrap) : Real{0});
   }
 
   double scale = 1;
   double offset = 0;
   double markers[3]{NAN, NAN, NAN};  ///< the stored values that mean "no data"
-  double unsigned_wrap = 0;  ///< added to negative values, where NetCDF-3 holds unsigned ones
+  double unsigned_wrap = 0;   ///< added to negative values, where NetCDF-3 holds unsigned ones
+  double lowest = -HUGE_VAL;  ///< stored values beyond these two mean "no data" too
+  double highest = HUGE_VAL;
 };
 
 /// A variable of an open NetcdfFile. Failures are thrown as InputError.
@@ -60,6 +68,9 @@ class NetcdfVariable {
   std::vector<double> numbers(const char* attribute) const;
 
   Packed packing() const;
+  /// The same, and values far outside the valid range are missing. That suits no coordinate, as
+  /// joining files leaves the times with the range of the first.
+  Packed packing_of_field() const;
 
   /// The thickness of a chunk along a dimension. A thinner read would do that chunk's work again.
   std::size_t cheapest_layers(int dimension) const;

@@ -5,12 +5,11 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "io/format.hpp"
 #include "support/text.hpp"
 
 namespace footpoint {
 namespace {
-
-constexpr std::int64_t checkpoint_version = 1;
 
 /// The sum of each value's hash, seeded with its place: the same for any decomposition.
 std::int64_t checksum(const Communicator& ranks, const Block& block, const HostField& field) {
@@ -41,8 +40,7 @@ CheckpointFile::CheckpointFile(const Communicator& ranks, const std::filesystem:
       block_(block),
       paths_(stored_fields(deck)),
       file_(ranks, path, deck.resolved.size() + state.size()) {
-  file_.set_attribute(file_.root(), "format", std::string(checkpoint_format));
-  file_.set_attribute(file_.root(), "format_version", checkpoint_version);
+  checkpoint_format.stamp(file_);
   file_.set_attribute(file_.root(), "step", when.step);
   file_.set_attribute(file_.root(), "time", when.time);
   file_.set_attribute(file_.root(), "deck", deck.resolved);
@@ -74,14 +72,7 @@ CheckpointReader::CheckpointReader(const Communicator& ranks, const std::filesys
     : ranks_(ranks) {
   ranks.together([&] {
     file_ = hdf5::open_to_read(path);
-    if (hdf5::text_attribute(file_, "format") != checkpoint_format) {
-      throw RunError("it is not a checkpoint");
-    }
-    const std::int64_t version = hdf5::integer_attribute(file_, "format_version");
-    if (version > checkpoint_version) {
-      throw InputError("{} has format version {}, and this release reads up to {}; use a newer one",
-                       path.string(), version, checkpoint_version);
-    }
+    checkpoint_format.require_readable(file_, path);
     deck_ = hdf5::text_attribute(file_, "deck");
     state_ = hdf5::text_attribute(file_, "state");
     if (hdf5::integer_attribute(file_, "checksum") != checksum(deck_ + state_)) {

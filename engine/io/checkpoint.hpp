@@ -5,8 +5,6 @@
 
 namespace footpoint {
 
-inline constexpr const char* checkpoint_format = "footpoint checkpoint";
-
 /// Takes the deck's `stored_fields` in their order.
 class CheckpointFile final : public FieldFile {
  public:

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/snapshot.hpp"
+#include "io/format.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -16,7 +16,8 @@ ResultFile::ResultFile(const std::filesystem::path& path) {
   }
   try {
     file_ = hdf5::open_to_read(path);
-    is_snapshot_ = hdf5::text_attribute(file_, "format") == snapshot_format;
+    is_snapshot_ = snapshot_format.names(file_);
+    (is_snapshot_ ? snapshot_format : checkpoint_format).require_readable(file_, path);
     deck_ = parse_deck(hdf5::text_attribute(file_, "deck"), path);
     time_ = is_snapshot_ ? values_of("time").at(0) : hdf5::real_attribute(file_, "time");
     paths_ = names_ = is_snapshot_ ? deck_.output.fields : stored_fields(deck_);

@@ -4,12 +4,11 @@
 
 #include <algorithm>
 
+#include "io/format.hpp"
 #include "support/text.hpp"
 
 namespace footpoint {
 namespace {
-
-constexpr std::int64_t snapshot_version = 1;
 
 hid_t add_coordinate(ParallelFile& file, const std::string& name,
                      const std::vector<double>& values) {
@@ -50,8 +49,7 @@ std::string units_of(const Deck& deck, const std::string& name) {
 SnapshotFile::SnapshotFile(const Communicator& ranks, const std::filesystem::path& path,
                            const Deck& deck, const Block& block, const SnapshotTime& when)
     : deck_(deck), block_(block), file_(ranks, path, deck.resolved.size()) {
-  file_.set_attribute(file_.root(), "format", std::string(snapshot_format));
-  file_.set_attribute(file_.root(), "format_version", snapshot_version);
+  snapshot_format.stamp(file_);
   file_.set_attribute(file_.root(), "step", when.step);
   file_.set_attribute(file_.root(), "deck", deck.resolved);
 

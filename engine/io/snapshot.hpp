@@ -5,8 +5,6 @@
 
 namespace footpoint {
 
-inline constexpr const char* snapshot_format = "footpoint snapshot";
-
 struct SnapshotTime {
   std::int64_t step;
   double time;

@@ -69,11 +69,7 @@ std::string BackendChoice::describe(Precision precision) const {
 }
 
 Plugin& load_plugin(PluginLoader& loader, const std::string& name, const std::string& origin) {
-  try {
-    return loader.load(name);
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", origin, error.what());
-  }
+  return at_origin(origin, [&]() -> Plugin& { return loader.load(name); });
 }
 
 BackendChoice choose_backend(PluginLoader& loader, const Communicator& ranks,

@@ -3,6 +3,7 @@
 #include <format>
 #include <ranges>
 
+#include "deck/differences.hpp"
 #include "io/checkpoint.hpp"
 #include "io/series_index.hpp"
 #include "picture/plot.hpp"

@@ -28,6 +28,16 @@ class InputError : public std::runtime_error {
   std::vector<std::string> guesses_;
 };
 
+/// Runs `work`, and starts the message of an InputError with the place in the deck that led to it.
+template <class Work>
+decltype(auto) at_origin(const std::string& origin, const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", origin, error.what()).guessing(error.guesses());
+  }
+}
+
 class RunError : public std::runtime_error {
  public:
   template <class... Args>

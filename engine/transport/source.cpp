@@ -46,8 +46,7 @@ Interval Source::range() {
   if (!spec_.stored) return range_of(spec_.expression, domain_.grid());
   update(0);
   reductions_.finish();
-  return {from_ordered_key(~sums_.maximum(Summarise::lowest)),
-          from_ordered_key(sums_.maximum(Summarise::highest))};
+  return extremes_of(sums_);
 }
 
 }  // namespace footpoint

@@ -2,6 +2,11 @@
 
 namespace footpoint {
 
+Interval extremes_of(const ExactSums<Summarise>& sums) {
+  return {from_ordered_key(~sums.maximum(Summarise::lowest)),
+          from_ordered_key(sums.maximum(Summarise::highest))};
+}
+
 Interval range_of(const Expression& expression, const Geometry& grid) {
   const auto along = [&](int axis) -> Interval {
     return {grid.centre(axis, -0.5), grid.centre(axis, grid.cells[axis] - 0.5)};

@@ -5,6 +5,9 @@
 
 namespace footpoint {
 
+/// The least and greatest value of a field, once its sums are finished.
+Interval extremes_of(const ExactSums<Summarise>& sums);
+
 /// Over the whole domain and all time to come, so that the end of the run has no bearing.
 Interval range_of(const Expression& expression, const Geometry& grid);
 

@@ -279,9 +279,8 @@ std::vector<TracerSummary> Transport::summarise() {
   std::vector<TracerSummary> results;
   results.reserve(summaries_.size());
   for (const ExactSums<Summarise>& sums : summaries_) {
-    results.push_back({sums.sum(0) * domain_.grid().cell_volume(),
-                       from_ordered_key(~sums.maximum(Summarise::lowest)),
-                       from_ordered_key(sums.maximum(Summarise::highest))});
+    const auto [lowest, highest] = extremes_of(sums);
+    results.push_back({sums.sum(0) * domain_.grid().cell_volume(), lowest, highest});
   }
   return results;
 }

@@ -13,11 +13,27 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("FOOTPOINT_BUILD", ROOT / "build")).resolve()
 DATA = Path(os.environ.get("FOOTPOINT_DATA", ROOT.parent / "shared" / "data")).resolve()
 PROGRAM = BUILD / "bin" / "footpoint"
+LAUNCHER = [os.environ.get("FOOTPOINT_MPIEXEC", "mpiexec"), "-n"]
 TIME_LIMIT = 300 * int(os.environ.get("FOOTPOINT_TEST_SLOWDOWN", "1"))
 
 
 # For cases that would take the mock of CUDA minutes.
 real_backends = pytest.mark.parametrize("backend", ["portable", "cuda_texture"], indirect=True)
+
+
+def execute(*command, status=0, **options):
+    """Returns all that was printed. The time limit catches a rank left hanging."""
+    done = subprocess.run(
+        command,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=TIME_LIMIT,
+        check=False,
+        **options,
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout + done.stderr
 
 
 class Workspace:
@@ -31,23 +47,11 @@ class Workspace:
         (self.path / name).write_text(text, encoding="utf-8")
 
     def command(self, *arguments, ranks=1):
-        launcher = [os.environ.get("FOOTPOINT_MPIEXEC", "mpiexec"), "-n", str(ranks)]
-        return [*(launcher if ranks > 1 else []), str(PROGRAM), *map(str, arguments)]
+        return [*([*LAUNCHER, str(ranks)] if ranks > 1 else []), str(PROGRAM), *map(str, arguments)]
 
     def call(self, *arguments, ranks=1, status=0):
-        """Returns all that was printed. The time limit catches a rank left hanging."""
-        done = subprocess.run(
-            self.command(*arguments, ranks=ranks),
-            cwd=self.path,
-            env=self.environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=TIME_LIMIT,
-            check=False,
-        )
-        assert done.returncode == status, done.stdout + done.stderr
-        return done.stdout + done.stderr
+        command = self.command(*arguments, ranks=ranks)
+        return execute(*command, status=status, cwd=self.path, env=self.environment)
 
     def on_deck(self, command, *words, **options):
         """A word of the form key=value becomes a --set."""

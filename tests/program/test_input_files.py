@@ -91,6 +91,13 @@ def test_a_snapshot_can_start_a_run(work):
     assert (work.field("q", 0) == work.field("q", directory="first")).all()
 
 
+def assert_land_is_the_strip(work, *words):
+    work.run(*words, ranks=3)
+    work.run(FORMULA, "grid.solid=(floor(x) == 6) * (abs(y - 4) < 1)", "output.directory=formula")
+    assert np.isnan(work.field("q")).sum() == 14
+    np.testing.assert_allclose(work.field("q"), work.field("q", directory="formula"), atol=1e-5)
+
+
 def test_a_mask_from_a_file_excuses_missing_velocity(work):
     work.write(DECK)
     write_wind(work)
@@ -98,10 +105,37 @@ def test_a_mask_from_a_file_excuses_missing_velocity(work):
         file.createVariable("land", "i1", ("z", "y", "x"))[:] = 0
         file["land"][:, 3:5, 6] = 1
         file["U"][0, :, 3:5, 6] = np.ma.masked
-    work.run("grid.solid={ file = 'wind é.nc', variable = 'land' }", ranks=3)
-    work.run(FORMULA, "grid.solid=(floor(x) == 6) * (abs(y - 4) < 1)", "output.directory=formula")
-    assert np.isnan(work.field("q")).sum() == 14
-    np.testing.assert_allclose(work.field("q"), work.field("q", directory="formula"), atol=1e-5)
+    assert_land_is_the_strip(work, "grid.solid={ file = 'wind é.nc', variable = 'land' }")
+
+
+@pytest.mark.parametrize(
+    ("packed", "stated", "land"),
+    [
+        (False, {"valid_range": np.float32([-1, 1])}, 9999),
+        (False, {"valid_min": np.float32(-1), "valid_max": np.float32(1)}, -99),
+        (True, {"valid_range": np.int16([-40, 80])}, 30000),
+        (True, {"valid_range": np.float32([-1, 1])}, -400),
+    ],
+)
+def test_only_values_far_outside_the_valid_range_are_land(work, packed, stated, land):
+    """The wind runs from -1.3 to 1.9, so each range is too narrow for it."""
+    work.write(DECK)
+    write_wind(work, packed=packed)
+    with netCDF4.Dataset(work.path / "wind é.nc", "a") as file:
+        file.set_auto_maskandscale(False)
+        file["U"].setncatts(stated)
+        file["U"][0, :, 3:5, 6] = land
+        file["x"].valid_range = np.float32([0, 1])
+    assert_land_is_the_strip(work)
+
+
+@pytest.mark.parametrize("stated", ["0 to 0.1", np.float32([0, 0]), np.float32([0.1])], ids=str)
+def test_a_valid_range_that_is_no_range_is_passed_over(work, stated):
+    work.write(DECK)
+    write_wind(work)
+    with netCDF4.Dataset(work.path / "wind é.nc", "a") as file:
+        file["U"].setncatts({"valid_range": stated})
+    assert_equals_the_formula(work)
 
 
 def test_faults_in_a_file_are_named(work):

@@ -2,11 +2,10 @@
 
 import re
 import shutil
-import subprocess
 
 import netCDF4
 import pytest
-from conftest import BUILD, ROOT, TIME_LIMIT
+from conftest import BUILD, ROOT, execute
 from flow_files import Layout, write_flow
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -36,16 +35,7 @@ def test_the_commands(work, page, real_file):
     write_flow(work.path / "currents.nc")
     if "nc4uvt.nc" in script(page):
         shutil.copy(real_file("nc4uvt.nc"), work.path / "build/tutorial")
-    done = subprocess.run(
-        ["bash", "-euc", f'PATH="{BUILD}/bin:$PATH"\n{script(page)}'],
-        cwd=work.path,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=TIME_LIMIT,
-        check=False,
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
+    execute("bash", "-euc", f'PATH="{BUILD}/bin:$PATH"\n{script(page)}', cwd=work.path)
     for named in re.findall(
         r"`(out/\S+\.\w+)`", page.read_text() if "tutorial" in page.name else ""
     ):

@@ -4,6 +4,7 @@ import os
 import pty
 import subprocess
 
+import h5py
 import numpy as np
 import pytest
 import xarray
@@ -164,6 +165,23 @@ def test_diff_tells_equal_from_different(work):
     work.call("diff", last, other, "--tolerance", "1e-4")
     assert "times differ" in work.call("diff", last, work.files("*.nc")[0], status=1)
     assert "not a whole Footpoint" in work.call("diff", last, "deck.toml", status=2)
+
+
+def test_a_later_format_is_refused_and_kept(work):
+    work.write(MIXED)
+    work.run()
+    snapshot, checkpoint = work.files("*.nc")[-1], work.files("*.h5")[-1]
+    for path in (snapshot, checkpoint):
+        with h5py.File(path, "a") as file:
+            file.attrs["format_version"] = 2
+    before = work.contents()
+    for command in (
+        ["diff", snapshot, snapshot],
+        ["plot", checkpoint],
+        ["run", "deck.toml", "--resume"],
+    ):
+        assert "has format version 2" in work.call(*command, status=2)
+    assert work.contents() == before
 
 
 @pytest.mark.parametrize("ranks", [1, 2])

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "deck/differences.hpp"
 #include "support/errors.hpp"
 
 namespace footpoint::test {
