@@ -76,7 +76,9 @@ set(environment
     FOOTPOINT_BUILD=${PROJECT_BINARY_DIR} FOOTPOINT_MPIEXEC=${MPIEXEC_EXECUTABLE}
     FOOTPOINT_TEST_SLOWDOWN=${FOOTPOINT_TEST_SLOWDOWN}
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-    OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none)
+    OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none
+    # The ranks share a node, and the search for networks and devices would outlast most tests.
+    OMPI_MCA_pml=ob1 HWLOC_COMPONENTS=-opencl,-gl,-pci,-linuxio)
 set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT ${time_limit})
 # In a shared session directory, an mpirun that ends can remove it under one that starts.
 foreach(test ${all_tests})
