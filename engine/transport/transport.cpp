@@ -198,11 +198,12 @@ HaloExchange::Request Transport::ghosts_for(const Step& step, const FlowCharacte
   const double longest_delay = longest_approach * step.dt / step.cfl();
   const auto fill_inflow = [&, longest_delay](int axis, const Box& slots) {
     const Grid& grid = domain_.grid();
-    const bool open = grid.faces[axis][0] == Face::open || grid.faces[axis][1] == Face::open;
+    const bool flows_in =
+        step.speed[axis] > 0 && std::ranges::contains(grid.faces[axis], Face::open);
     for (int n = 0; n < count(); ++n) {
       const TracerSpec& spec = deck_.tracers[n];
       const double settling = -motion(n, step).drift / step.dt;
-      if (!open && (settling == 0 || axis != grid.dimensions - 1)) continue;
+      if (!flows_in && (settling == 0 || axis != grid.dimensions - 1)) continue;
       const Program inflow{inflow_code_[n].data<Instruction>(),
                            spec.inflow ? spec.inflow->program().length : 0};
       domain_.backend.launch(
