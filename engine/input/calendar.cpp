@@ -13,6 +13,10 @@ namespace {
 
 constexpr double seconds_per_day = 86400;
 
+std::string day_text(std::int64_t year, int month, int day) {
+  return std::format("{:04}-{:02}-{:02}", year, month, day);
+}
+
 }  // namespace
 
 Calendar::Calendar(const std::string& name) {
@@ -47,21 +51,24 @@ std::int64_t Calendar::day_number(std::int64_t year, int month, int day) const {
   return before_reform ? julian : julian - years / 100 + years / 400 + 30'002;
 }
 
-std::optional<double> Calendar::instant(const std::string& date) const {
+std::optional<double> Calendar::instant(const std::string& text) const {
   static const std::regex pattern(
       R"((-?\d{1,6})(?:-(\d\d?)(?:-(\d\d?))?)?(?:[T_ ]+(\d\d?)(?::(\d\d?)(?::(\d\d?(?:\.\d*)?))?)?)?)"
       R"( *(?:Z|UTC|GMT)? *(?:([+-]?)(\d\d?):?(\d\d)?)?)");
   std::smatch parts;
-  if (!std::regex_match(date, parts, pattern)) return std::nullopt;
+  if (!std::regex_match(text, parts, pattern)) return std::nullopt;
   const auto part = [&](int n, double otherwise) {
     return parts[n].matched ? std::stod(parts[n]) : otherwise;
   };
+  const std::int64_t year = std::stoll(parts[1]);
   const auto month = static_cast<int>(part(2, 1));
   const auto day = static_cast<int>(part(3, 1));
-  if (month < 1 || month > 12 || day < 1 || day > 31) return std::nullopt;
+  const double midnight = static_cast<double>(day_number(year, month, day)) * seconds_per_day;
+  // A day that the calendar lacks comes back as another.
+  if (!date(midnight).starts_with(day_text(year, month, day))) return std::nullopt;
+  if (part(4, 0) > 24 || part(5, 0) >= 60 || part(6, 0) >= 61) return std::nullopt;
   const double zone = (parts[7] == "-" ? -60 : 60) * (60 * part(8, 0) + part(9, 0));
-  return static_cast<double>(day_number(std::stoll(parts[1]), month, day)) * seconds_per_day +
-         3600 * part(4, 0) + 60 * part(5, 0) + part(6, 0) - zone;
+  return midnight + 3600 * part(4, 0) + 60 * part(5, 0) + part(6, 0) - zone;
 }
 
 std::string Calendar::date(double instant) const {
@@ -76,7 +83,7 @@ std::string Calendar::date(double instant) const {
   while (day_number(year + 1, 1, 1) <= number) ++year;
   while (month < 12 && day_number(year, month + 1, 1) <= number) ++month;
   while (day_number(year, month, day) != number) --day;
-  return std::format("{:04}-{:02}-{:02} {:02}:{:02}:{:02}{}", year, month, day, clock / 3'600'000,
+  return std::format("{} {:02}:{:02}:{:02}{}", day_text(year, month, day), clock / 3'600'000,
                      clock / 60'000 % 60, clock / 1000 % 60,
                      clock % 1000 == 0 ? "" : std::format(".{:03}", clock % 1000));
 }

@@ -12,8 +12,8 @@ class Calendar {
   /// Throws InputError for an unknown name. An empty one is the standard calendar.
   explicit Calendar(const std::string& name = "");
 
-  /// Of text such as "1970-01-01 00:00:00 +01:00"; nothing if that is no date.
-  std::optional<double> instant(const std::string& date) const;
+  /// Of text such as "1970-01-01 00:00:00 +01:00"; nothing if that is no date of this calendar.
+  std::optional<double> instant(const std::string& text) const;
   /// "2016-02-01 12:00:00"
   std::string date(double instant) const;
   /// In seconds, if all years have one length.

@@ -61,16 +61,17 @@ void add_file(Catalogue& catalogue, const fs::path& path, int records, StatedTim
               const std::string& spare_units) {
   const bool first = catalogue.entries.empty();
   const Calendar calendar(stated.calendar);
+  constexpr const char* unusable =
+      "is not a fixed length of time, or counts from a date that the calendar lacks";
   std::optional<TimeUnits> units;
   if (!is_unitless(stated.units)) units = TimeUnits::parse(stated.units, calendar);
   if (!units && !is_unitless(spare_units)) {
     units = TimeUnits::parse(spare_units, calendar);
-    if (!units) throw InputError("time_units = \"{}\" is not a fixed length of time", spare_units);
+    if (!units) throw InputError("time_units = \"{}\" {}", spare_units, unusable);
   }
   std::string fault;
   if (!units && !is_unitless(stated.units) && spare_units.empty()) {
-    fault = std::format("the unit of its times, \"{}\", is unknown or has no fixed length",
-                        stated.units);
+    fault = std::format("the unit of its times, \"{}\", {}", stated.units, unusable);
   }
   if (stated.values.empty()) {
     if (spare_units.empty()) fault = "nothing gives their times";

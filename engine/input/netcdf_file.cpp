@@ -226,9 +226,15 @@ Packed NetcdfVariable::packing_of_field() const {
     return text(attribute).empty() ? numbers(attribute) : std::vector<double>();
   };
   std::vector<double> range = bounds("valid_range");
+  bool from_below = true;
+  bool from_above = true;
   if (range.empty()) {
     range = bounds("valid_min");
+    from_below = !range.empty();
+    from_above = !bounds("valid_max").empty();
     range.append_range(bounds("valid_max"));
+    // A lone bound takes its mirror image for the width. A negative scale leaves its side unclear.
+    if (range.size() == 1 && packed.scale > 0) range.push_back(-range[0]);
   }
   if (range.size() != 2 || range[0] == range[1]) return packed;
   // Files give the range in stored values or in real ones, so it is read both ways.
@@ -236,8 +242,8 @@ Packed NetcdfVariable::packing_of_field() const {
   const auto [low, high] = std::minmax({packed.as_meant(range[0]), packed.as_meant(range[1]),
                                         packed_from(range[0]), packed_from(range[1])});
   // Many state only the extremes of one record, which the next may pass.
-  packed.lowest = low - (high - low);
-  packed.highest = high + (high - low);
+  if (from_below) packed.lowest = low - (high - low);
+  if (from_above) packed.highest = high + (high - low);
   return packed;
 }
 

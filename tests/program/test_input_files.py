@@ -113,6 +113,8 @@ def test_a_mask_from_a_file_excuses_missing_velocity(work):
     [
         (False, {"valid_range": np.float32([-1, 1])}, 9999),
         (False, {"valid_min": np.float32(-1), "valid_max": np.float32(1)}, -99),
+        (False, {"valid_min": np.float32(-0.5)}, -99),
+        (False, {"valid_max": np.float32(1)}, 9999),
         (True, {"valid_range": np.int16([-40, 80])}, 30000),
         (True, {"valid_range": np.float32([-1, 1])}, -400),
     ],
@@ -129,12 +131,21 @@ def test_only_values_far_outside_the_valid_range_are_land(work, packed, stated, 
     assert_land_is_the_strip(work)
 
 
-@pytest.mark.parametrize("stated", ["0 to 0.1", np.float32([0, 0]), np.float32([0.1])], ids=str)
+@pytest.mark.parametrize(
+    "stated",
+    [
+        {"valid_range": "0 to 0.1"},
+        {"valid_range": np.float32([0, 0])},
+        {"valid_range": np.float32([0.1])},
+        {"valid_min": np.float32(0)},
+    ],
+    ids=str,
+)
 def test_a_valid_range_that_is_no_range_is_passed_over(work, stated):
     work.write(DECK)
     write_wind(work)
     with netCDF4.Dataset(work.path / "wind é.nc", "a") as file:
-        file["U"].setncatts({"valid_range": stated})
+        file["U"].setncatts(stated)
     assert_equals_the_formula(work)
 
 

@@ -190,6 +190,7 @@ def test_components_must_agree(work):
         ({"speed_unit": ("kg m-2 s-1", 1)}, "not a known speed"),
         ({"length_unit": ("cubits", 1)}, "not a known length"),
         ({"time_unit": ("months since 2000-01-01", 3600, 0)}, "time_units"),
+        ({"time_unit": ("hours since 2000-02-30", 3600, 0)}, "a date that the calendar lacks"),
         ({"time_unit": ("", 1, 0)}, "time_units"),
         ({"calendar": "lunar"}, "not a calendar"),
         (

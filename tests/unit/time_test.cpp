@@ -25,6 +25,18 @@ TEST(Calendar, KnowsEachKindOfFebruary) {
   EXPECT_EQ(days_between("", "2000-1-1 6:00:00 +6:00", "2000-01-02T00:00Z"), 1);
 }
 
+TEST(Calendar, RefusesDatesThatItLacks) {
+  for (const char* text : {"2001-02-29", "2000-02-31", "2000-04-31", "2000-13-01", "2000-00-01",
+                           "2000-01-00", "1582-10-10", "2000-01-01 25:00", "2000-01-01 00:60"}) {
+    EXPECT_FALSE(Calendar().instant(text)) << text;
+  }
+  EXPECT_FALSE(Calendar("noleap").instant("2000-02-29"));
+  EXPECT_FALSE(Calendar("360_day").instant("2000-01-31"));
+  EXPECT_EQ(days_between("360_day", "2000-02-30", "2000-03-01"), 1);
+  EXPECT_EQ(days_between("", "1999-12-31 24:00", "2000-01-01"), 0);
+  EXPECT_EQ(days_between("", "0000-01-01", "1-1-1"), 366);
+}
+
 TEST(Calendar, AgreesWithTheStandardLibrary) {
   EXPECT_TRUE(rc::check([] {
     const int days = pick(-700'000, 700'000);
