@@ -23,7 +23,8 @@ def main() -> None:
     bandwidth = math.inf
     if options.backend == "cuda_texture":
         bandwidth = bench.plain_kernel(options.cells)["copy_bytes_per_second"]
-    print("| Scheme | Deck, 10⁶ cells/s | Host, with `fastest` | Without |\n|---|---|---|---|")
+    print("| Scheme | Deck, 10⁶ cells/s | Host | With `fastest` | A new scale at every step |")
+    print("|---|---|---|---|---|")
     cases = {"linear, no mass correction": LINEAR, "cubic (the default)": []}
     for (name, overrides), line in zip(cases.items(), lines.splitlines(), strict=True):
         rate = bench.rate(cube(options.cells), *overrides, *UNSTEADY, "time.end=2")

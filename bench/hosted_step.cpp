@@ -57,14 +57,22 @@ tracers.dye.initial = "1.5 + sin(x) * cos(2*y) * sin(3*z)"
   std::vector<float> dye(parts[0].size());
   engine.read("dye", dye.data());
   const int steps = engine.has_device() ? 160 : 20;
-  for (const auto& fastest : {std::optional(std::array{2.0, 2.0, 2.0}), {}}) {
+  const auto time = [&](const std::vector<footpoint::Input>& in_odd_steps,
+                        const std::optional<std::array<double, 3>>& fastest = {}) {
     engine.write("dye", dye.data());
     engine.step(spacing, velocity, fastest);
     const auto start = std::chrono::steady_clock::now();
-    for (int step = 0; step < steps; ++step) engine.step(spacing, velocity, fastest);
+    for (int step = 1; step <= steps; ++step)
+      engine.step(spacing, step % 2 == 1 ? in_odd_steps : velocity, fastest);
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
     std::print("{:g} ", static_cast<double>(parts[0].size()) * steps / spent.count());
-  }
+  };
+  time(velocity);
+  time(velocity, {{2, 2, 2}});
+  // The worst case: the size of u crosses a power of two at every step.
+  std::vector<float> slower = parts[0];
+  for (float& value : slower) value /= 2;
+  time({engine.has_device() ? on_device(slower) : slower.data(), velocity[1], velocity[2]});
   std::println();
 }
 

@@ -114,10 +114,14 @@ void launch_through_shared_memory(const Device& device, const K& kernel, const B
   launch_tiles(device, kernel, box, state.stream);
 }
 
-template <Shape shape, class Device, class K>
-void launch_cells(const Device& device, const K& kernel, const Box& box, cudaStream_t stream) {
+struct Spread {
+  dim3 grid, block;
+  int columns;
+};
+
+template <Shape shape, class K>
+Spread spread_over(const Box& box) {
   static_assert(shape.column <= longest_column);
-  if (box.count() == 0) return;
   const int columns = columns_in(box, shape.column, shape.columns);
   Index3 threads{box.extent(0) / shape.width, box.extent(1), box.extent(2)};
   if constexpr (ColumnKernel<K>) {
@@ -127,6 +131,13 @@ void launch_cells(const Device& device, const K& kernel, const Box& box, cudaStr
   const dim3 block = fit_block(shape, threads);
   const dim3 grid(pieces(threads[0], block.x), pieces(threads[1], block.y),
                   pieces(threads[2], block.z));
+  return {grid, block, columns};
+}
+
+template <Shape shape, class Device, class K>
+void launch_cells(const Device& device, const K& kernel, const Box& box, cudaStream_t stream) {
+  if (box.count() == 0) return;
+  const auto [grid, block, columns] = spread_over<shape, K>(box);
   start(for_each_cell<shape.column, shape.width, shape.resident_blocks, Device, K>, grid, block,
         stream, device, kernel, box, columns);
 }
@@ -134,12 +145,19 @@ void launch_cells(const Device& device, const K& kernel, const Box& box, cudaStr
 template <Shape shape, class Device, class K>
 void launch_reduction(const Device& device, const K& kernel, const Box& box,
                       const LaunchState& state) {
-  const int layers = columns_in(box, 8, shape.columns);
-  const dim3 block(warp_size, shape.y, block_rows / shape.y);
-  const dim3 grid(pieces(box.extent(0), cells_in_stretch), pieces(box.extent(1), block.y),
-                  pieces(box.extent(2), layers * block.z));
-  start(reduce_cells<shape.width, shape.resident_blocks, Device, K>, grid, block, state.stream,
-        device, kernel, box, layers, state.partials);
+  if constexpr (ColumnKernel<K>) {
+    auto [grid, block, columns] = spread_over<shape, K>(box);
+    block.x = std::max(block.x, warp_size / (block.y * block.z));
+    start(reduce_columns<shape.column, shape.resident_blocks, Device, K>, grid, block, state.stream,
+          device, kernel, box, columns, state.partials);
+  } else {
+    const int layers = columns_in(box, 8, shape.columns);
+    const dim3 block(warp_size, shape.y, block_rows / shape.y);
+    const dim3 grid(pieces(box.extent(0), cells_in_stretch), pieces(box.extent(1), block.y),
+                    pieces(box.extent(2), layers * block.z));
+    start(reduce_cells<shape.width, shape.resident_blocks, Device, K>, grid, block, state.stream,
+          device, kernel, box, layers, state.partials);
+  }
   start(total_partials<typename K::Result>, 1, warp_size, state.stream, state.partials,
         kernel.result);
 }

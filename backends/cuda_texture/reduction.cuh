@@ -23,6 +23,18 @@ __device__ void gather_in_warp(Result& tally) {
   }
 }
 
+/// For all lanes of a warp. Adds their tallies to a partial one, which `spread` picks.
+template <class Result>
+__device__ void add_to_partial(Result& tally, unsigned lane, unsigned spread,
+                               PartialTally* partials) {
+  static_assert(sizeof(Result) <= sizeof(PartialTally));
+  gather_in_warp(tally);
+  if (lane != 0) return;
+  unsigned long long* words = partials[spread % warp_size].words;
+  for (int n = 0; n < Result::sums; ++n) atomicAdd(words + n, tally.sum[n]);
+  for (int n = 0; n < Result::maxima; ++n) atomicMax(words + Result::sums + n, tally.maximum[n]);
+}
+
 /// Adds the lanes of a pack from `first_lane` on.
 template <int Width, class Device, class K, class Result>
 __device__ void reduce_pack(const K& kernel, const Index3& cell, int first_lane, Result& tally) {
@@ -70,22 +82,29 @@ __global__ __launch_bounds__(block_threads,
                                                          const __grid_constant__ K kernel,
                                                          const Box box, const int layers,
                                                          PartialTally* partials) {
-  using Result = typename K::Result;
-  static_assert(sizeof(Result) <= sizeof(PartialTally));
   const Index3 thread = thread_number(device);
   const int start = box.lower[0] + static_cast<int>(blockIdx.x) * cells_in_stretch;
   Index3 cell{start + static_cast<int>(threadIdx.x), box.lower[1] + thread[1],
               box.lower[2] + thread[2] * layers};
   if (cell[1] >= box.upper[1]) return;
-  Result tally;
+  typename K::Result tally;
   FOOTPOINT_NO_UNROLL
   for (const int top = lesser(cell[2] + layers, box.upper[2]); cell[2] < top; ++cell[2])
     reduce_row<Width>(device, kernel, cell, lesser(start + cells_in_stretch, box.upper[0]), tally);
-  gather_in_warp(tally);
-  if (threadIdx.x != 0) return;
-  unsigned long long* words = partials[thread[1] % warp_size].words;
-  for (int n = 0; n < Result::sums; ++n) atomicAdd(words + n, tally.sum[n]);
-  for (int n = 0; n < Result::maxima; ++n) atomicMax(words + Result::sums + n, tally.maximum[n]);
+  add_to_partial(tally, threadIdx.x, thread[1], partials);
+}
+
+/// A block has any shape, but whole warps.
+template <int Column, int Resident, class Device, class K>
+__global__ __launch_bounds__(block_threads,
+                             Resident) void reduce_columns(const __grid_constant__ Device device,
+                                                           const __grid_constant__ K kernel,
+                                                           const Box box, const int columns,
+                                                           PartialTally* partials) {
+  typename K::Result tally;
+  run_own_cells<Column, 1>(device, kernel, box, columns, tally);
+  const unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  add_to_partial(tally, thread % warp_size, blockIdx.x + thread / warp_size, partials);
 }
 
 /// One warp totals the partial tallies, and clears them for the next reduction.

@@ -88,19 +88,23 @@ template <class Real, PackKernel K, class... Total>
   const K local = kernel;
   const auto cell = [&](int n) { return shifted(first, {n, 0, 0}); };
   const int covered = K::packs.repeatable && count >= width ? count : count / width * width;
-  if constexpr (ReductionKernel<K>) {
-    Tally<K::Result::sums, K::Result::maxima, Simd<double, width> > tally;
-    for (int n = 0; n < covered; n += width) local(packed, cell(n), tally);
-    for (int lane = 0; lane < width; ++lane) ((total += tally.in_lane(lane)), ...);
-  } else {
+  const auto run_packs = [&](auto&... tally) {
     for (int n = 0; n < covered; n += width) {
-      const Index3 start = cell(lesser(n, count - width));
-      if constexpr (requires { local.pack(packed, start); }) {
-        if (!local.pack(packed, start)) run_leftovers(device, kernel, start, width);
+      const Index3 start = cell(K::packs.repeatable ? lesser(n, count - width) : n);
+      if constexpr (requires { local.pack(packed, start, tally...); }) {
+        if (!local.pack(packed, start, tally...))
+          run_leftovers(device, kernel, start, width, total...);
       } else {
-        run_on(packed, local, start);
+        run_on(packed, local, start, tally...);
       }
     }
+  };
+  if constexpr (ReductionKernel<K>) {
+    Tally<K::Result::sums, K::Result::maxima, Simd<double, width> > tally;
+    run_packs(tally);
+    for (int lane = 0; lane < width; ++lane) ((total += tally.in_lane(lane)), ...);
+  } else {
+    run_packs();
   }
   if (covered < count) run_leftovers(device, kernel, cell(covered), count - covered, total...);
 }

@@ -1,8 +1,6 @@
 #include "footpoint/engine.hpp"
 
-#include <format>
-
-#include "api/host_arrays.hpp"
+#include "api/host_velocity.hpp"
 #include "api/library.hpp"
 #include "input/binding.hpp"
 #include "simulation/resources.hpp"
@@ -59,15 +57,12 @@ struct Engine::State {
   }
 
   int tracer_named(const std::string& name) const;
-  VelocitySource borrow(const std::vector<HostArray>& arrays);
-  /// The largest size of a field on all ranks. Throws if it is not finite.
-  double measure(const Fields& field, const std::string& name);
 
   Communicator ranks;
   std::optional<Problem> problem;
   BackendChoice backend;
   std::unique_ptr<Simulation> simulation;
-  std::optional<FieldStorage> rim;
+  std::optional<HostVelocity> velocity;
   std::optional<Reductions> reductions;
   Clock clock;
   bool spent = false;
@@ -82,7 +77,7 @@ Engine::State::State(MPI_Comm host_ranks, const Setup& setup) : ranks(host_ranks
   require_room(placed, {{deck, backend}});
   simulation = Simulation::create(placed, deck, *backend.plugin);
   ranks.together([&] {
-    rim.emplace(domain(), deck.grid.dimensions);
+    velocity.emplace(*simulation, placed.planner());
     reductions.emplace(domain(), 1);
   });
   simulation->set_initial_state();
@@ -95,47 +90,6 @@ int Engine::State::tracer_named(const std::string& name) const {
   return static_cast<int>(found - names.begin());
 }
 
-/// Kernels read the host's arrays in place where they can. Only the cells that neighbours need are
-/// copied, into fields that have room for ghosts.
-VelocitySource Engine::State::borrow(const std::vector<HostArray>& arrays) {
-  const Layout& layout = domain().layout;
-  VelocitySource source{.solids = simulation->solids(), .rim = rim.value().fields()};
-  Box inner = layout.interior();
-  Index3 depth;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (domain().decomposition.parts()[axis] == 1 && layout.halo[axis] <= layout.cells[axis]) {
-      source.fold.add(axis, domain().grid());
-      continue;
-    }
-    depth[axis] = layout.halo[axis];
-    // Less than a vector register of a row would take longer.
-    const int margin = std::min(std::max(depth[axis], axis == 0 ? 16 : 0), layout.cells[axis]);
-    inner = inner.with_range(axis, margin, std::max(margin, layout.cells[axis] - margin));
-  }
-  for (int axis = 0; axis < std::ssize(arrays); ++axis) {
-    const Fields own = source.rim.slice(axis);
-    const Fields& theirs = arrays[axis].in_place();
-    source.stored[axis] = theirs.data != nullptr ? theirs : own;
-    if (theirs.data == nullptr) {
-      arrays[axis].copy_to(own, scratch());
-      continue;
-    }
-    layout.interior().for_each_around(inner, [&](const Box& box) {
-      domain().backend.launch(Combine{.to = own, .first = theirs}, box);
-    });
-  }
-  simulation->halo().fill(source.rim, {depth});
-  return source;
-}
-
-double Engine::State::measure(const Fields& field, const std::string& name) {
-  ExactSums<FindLargest> size(reductions.value());
-  size.run({field, simulation->solids()}, domain().layout.interior());
-  if (!is_finite(size.largest(0)))
-    throw SharedError(exit_bad_input, name + " has a value that is not finite");
-  return size.largest(0);
-}
-
 Engine::Engine(MPI_Comm ranks, const Setup& setup)
     : state_(guarded(ranks, [&] { return std::make_unique<State>(ranks, setup); })) {}
 Engine::Engine(Engine&& other) noexcept = default;
@@ -146,7 +100,6 @@ void Engine::step(double dt, const std::vector<Input>& velocity,
                   const std::optional<std::array<double, 3>>& fastest) {
   State& state = *state_;
   state.serve([&] {
-    const auto name = [](int axis) { return std::format("velocity {}", component_names[axis]); };
     std::vector<HostArray> arrays;
     double agreed[] = {HUGE_VAL, HUGE_VAL, HUGE_VAL, dt, -dt};
     state.ranks.together([&] {
@@ -155,26 +108,18 @@ void Engine::step(double dt, const std::vector<Input>& velocity,
       if (std::ssize(velocity) != dimensions())
         throw InputError("the velocity needs {} arrays, not {}", dimensions(), velocity.size());
       for (int axis = 0; axis < dimensions(); ++axis) {
-        arrays.emplace_back(state.domain(), velocity[axis], name(axis));
+        arrays.emplace_back(state.domain(), velocity[axis], velocity_name(axis));
         if (fastest) agreed[axis] = (*fastest)[axis];
         if (!(agreed[axis] >= 0))
-          throw InputError("the bound on {} is {}", name(axis), agreed[axis]);
+          throw InputError("the bound on {} is {}", velocity_name(axis), agreed[axis]);
       }
     });
     state.ranks.reduce(std::span<double>(agreed), MPI_MAX);
     if (agreed[3] != -agreed[4])
       throw SharedError(exit_bad_input, "every rank must give the same dt");
 
-    const VelocitySource source = state.borrow(arrays);
-    Vec3<double> speed;
-    for (int axis = 0; axis < dimensions(); ++axis) {
-      // Under a bound of 0, a value that breaks it would be scaled to nothing and go unseen.
-      const double bound = is_finite(agreed[axis]) ? std::max(agreed[axis], 1e-30)
-                                                   : state.measure(source.stored[axis], name(axis));
-      speed[axis] = bound / state.domain().grid().spacing[axis];
-    }
-    const Step step = state.problem.value().planner().of_length(state.clock, dt, speed);
-    state.simulation->lend(source);
+    const Step step =
+        state.velocity.value().lend(arrays, {agreed[0], agreed[1], agreed[2]}, dt, state.clock);
     state.simulation->advance(state.clock, step);
     state.clock.advance(step);
     state.simulation->check();
@@ -196,12 +141,14 @@ void Engine::write(const std::string& tracer, const Input& values) {
   State& state = *state_;
   state.serve([&] {
     // The values are checked before they replace any.
-    const Fields trial = state.rim.value().fields().slice(0);
+    const Fields trial = state.velocity.value().spare_field();
     const int number = state.ranks.together([&] {
       HostArray(state.domain(), values, tracer).copy_to(trial, state.scratch());
       return state.tracer_named(tracer);
     });
-    state.measure(trial, tracer);
+    ExactSums<FindLargest> size(state.reductions.value());
+    size.run({trial, state.simulation->solids()}, state.domain().layout.interior());
+    require_finite(size.largest(0), tracer);
     state.simulation->replace(number, trial);
   });
 }

@@ -117,7 +117,7 @@ class Plugin {
 };
 
 /// Raise this with any change to this file or to the members of a kernel.
-inline constexpr int backend_interface_version = 7;
+inline constexpr int backend_interface_version = 8;
 
 }  // namespace footpoint
 

@@ -33,14 +33,14 @@ using Kernel =
                  LyapunovExponent, MarkSolids, MeasureFlow, OpenFaces, PackFlow, PackVelocity,
                  Prolong, React, RelaxViscous, Residual, Restrict, SlopeGhosts, Smooth,
                  SubtractFormula, SubtractGradient, SumFaceFlux, Summarise, SurveyFlow, Tabulate,
-                 Weigh, WrapGhosts, WriteDivergence, WriteVelocity>;
+                 Weigh, WrapGhosts, WriteAndMeasureVelocity, WriteDivergence, WriteVelocity>;
 
 /// A plain kernel is called as `kernel(device, cell)`. A column kernel is called as
 /// `kernel.column<Length>(device, first, count)`, for `count <= Length` cells along its axis.
 template <class K>
 concept ColumnKernel = requires { K::column_axis; };
 
-/// Called as `kernel(device, cell, tally)`. It is launched in the main lane, and its
+/// Called with a tally after those arguments. It is launched in the main lane, and its
 /// total is in staging memory, at `result`, once that has finished.
 template <class K>
 concept ReductionKernel = requires { typename K::Result; };
@@ -57,7 +57,7 @@ template <class Device, class K, class... Total>
 FOOTPOINT_INLINE void run_on(const Device& device, const K& kernel, const Index3& cell,
                              Total&... total) {
   if constexpr (ColumnKernel<K>) {
-    kernel.template column<1>(device, cell, 1);
+    kernel.template column<1>(device, cell, 1, total...);
   } else {
     kernel(device, cell, total...);
   }

@@ -9,11 +9,12 @@ struct Motion {
   Vec3<double> travel;  ///< per axis, at a stored velocity of 1
   double drift = 0;     ///< along the last axis, from settling
   Refinement refinement;
+  Vec3<double> fullest{1, 1, 1};  ///< no stored velocity is larger
 
   /// Into how many pieces to cut any path so that none is over half a cell along any axis.
   FOOTPOINT_INLINE int pieces() const {
-    const double farthest =
-        greater(std::fabs(travel[0]), greater(std::fabs(travel[1]), std::fabs(travel[2])));
+    const auto move = [&](int axis) { return std::fabs(travel[axis]) * fullest[axis]; };
+    const double farthest = greater(move(0), greater(move(1), move(2)));
     return 1 + static_cast<int>(2 * (farthest + std::fabs(drift)));
   }
 };

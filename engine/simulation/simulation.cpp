@@ -113,6 +113,7 @@ void Simulation::write_velocity(const Clock& clock, const Step& step, std::int64
                             1e-5 * step.settling[axis];
   }
   request.given = flow_ ? flow_->velocity(step.dt / 2) : lent_;
+  request.is_written = std::exchange(lent_is_written_, false);
   velocity_.update(request, faults_.sink(clock.step + 1));
 }
 

@@ -29,8 +29,12 @@ class Simulation {
   /// The next step towards `target`; see StepPlanner::next.
   Step plan(Clock& clock, double target);
 
-  /// For a hosted deck: the velocity of the steps that follow.
-  void lend(const VelocitySource& velocity) { lent_ = velocity; }
+  /// For a hosted deck: the velocity of the next step. `is_written` says that the backend holds it
+  /// already, as fractions of that step's speed.
+  void lend(const VelocitySource& velocity, bool is_written) {
+    lent_ = velocity;
+    lent_is_written_ = is_written;
+  }
 
   /// Takes the step that follows `clock`. The device may still be at work on return.
   void advance(const Clock& clock, const Step& step, StepHooks* hooks = nullptr);
@@ -65,6 +69,7 @@ class Simulation {
 
   Transport& transport() { return transport_; }
   const Domain& domain() const { return domain_; }
+  DeviceVelocity& velocity() { return velocity_; }
   HaloExchange& halo() { return halo_; }
   Solids solids() const { return obstacles_.solids(); }
   /// These two only if the deck has a flow.
@@ -91,6 +96,7 @@ class Simulation {
   Transport transport_;
   DeviceVelocity velocity_;
   std::optional<VelocitySource> lent_;
+  bool lent_is_written_ = false;
   std::optional<Flow> flow_;
   std::optional<FlowReport> flow_report_;
 };

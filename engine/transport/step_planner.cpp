@@ -93,9 +93,10 @@ Step StepPlanner::next_at_speed(Clock& clock, double target, const Vec3<double>&
   return step;
 }
 
-Step StepPlanner::of_length(Clock& clock, double dt, const Vec3<double>& speed) const {
+Step StepPlanner::of_length(Clock& clock, double dt, const Vec3<double>& speed,
+                            const Vec3<double>& fullest) const {
   constexpr double farthest = 1e6;
-  const Step step{clock.time, dt, speed, settling_, move_limit()};
+  const Step step{clock.time, dt, speed, settling_, move_limit(), fullest};
   if (step.cfl() > farthest) {
     throw SharedError(exit_bad_input,
                       std::format("the step would move {:.3g} cells, and the limit is {:g}",

@@ -24,16 +24,17 @@ struct Leg {
 struct Step {
   double start = 0;
   double dt = 0;
-  Vec3<double> speed;
+  Vec3<double> speed;  ///< in cells per unit time, at a stored velocity of 1
 
   Vec3<double> settling;  ///< the fastest of any tracer
   double substep_move = longest_move;
+  Vec3<double> fullest{1, 1, 1};  ///< no stored velocity is larger
 
-  double cfl() const {
-    return dt * greater(speed[0], greater(speed[1] + settling[1], speed[2] + settling[2]));
-  }
+  /// The longest move along an axis, in cells.
+  double move(int axis) const { return (speed[axis] * fullest[axis] + settling[axis]) * dt; }
+  double cfl() const { return greater(move(0), greater(move(1), move(2))); }
   std::int64_t substeps() const;
-  /// The move back in time, in cells, at the bound on the speed.
+  /// The move back in time, in cells, at a stored velocity of 1.
   Vec3<double> travel() const { return {-speed[0] * dt, -speed[1] * dt, -speed[2] * dt}; }
 };
 
@@ -67,7 +68,8 @@ class StepPlanner {
   Step next_at_speed(Clock& clock, double target, const Vec3<double>& speed, double longest) const;
 
   /// A step whose length the caller has chosen. Throws on every rank if it would take too long.
-  Step of_length(Clock& clock, double dt, const Vec3<double>& speed) const;
+  Step of_length(Clock& clock, double dt, const Vec3<double>& speed,
+                 const Vec3<double>& fullest) const;
 
   /// The farthest that any point moves in one substep of the run, in cells.
   Vec3<double> reach() const;

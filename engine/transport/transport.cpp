@@ -136,8 +136,7 @@ void Transport::advance(const Step& step, const FlowCharacter& flow, const Fault
 
 Index3 Transport::depth_for(const Step& step) const {
   Vec3<double> reach;
-  for (int axis = 0; axis < 3; ++axis)
-    reach[axis] = lesser(longest_move, (step.speed[axis] + step.settling[axis]) * step.dt);
+  for (int axis = 0; axis < 3; ++axis) reach[axis] = lesser(longest_move, step.move(axis));
   Index3 depth = halo_for(reach, deck_);
   for (int axis = 0; axis < 3; ++axis)
     depth[axis] = std::min(depth[axis], domain_.layout.halo[axis]);
@@ -155,7 +154,7 @@ Motion Transport::motion(int tracer, const Step& step) const {
   const Grid& grid = domain_.grid();
   return {step.travel(),
           deck_.tracers[tracer].settling * step.dt / grid.spacing[grid.dimensions - 1],
-          deck_.refinement()};
+          deck_.refinement(), step.fullest};
 }
 
 void Transport::for_each_drift(int tracer, const Step& step, const Box& box,

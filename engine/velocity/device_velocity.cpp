@@ -64,25 +64,51 @@ void DeviceVelocity::update(const Request& request, FaultSink faults) {
         tracers_.layout.interior());
   }
 
+  if (request.is_written) return;
+  const WriteVelocity kernel = writer(request, Dither::for_write(write, steady), faults);
+  domain_.backend.launch(kernel, stored_box());
+  write_rim(kernel);
+}
+
+Vec3<double> DeviceVelocity::write_and_measure(const VelocitySource& given,
+                                               const Vec3<double>& bound, std::int64_t pass) {
+  source_ = given;
+  const WriteVelocity kernel =
+      writer({.bound = bound, .allowed = bound}, Dither::for_write(pass, false), {});
+  ExactSums<WriteAndMeasureVelocity> sizes(reductions_);
+  sizes.start({kernel}, stored_box());
+  write_rim(kernel);
+  reductions_.finish();
+  return {sizes.largest(0), sizes.largest(1), sizes.largest(2)};
+}
+
+WriteVelocity DeviceVelocity::writer(const Request& request, const Dither& dither,
+                                     FaultSink faults) const {
   WriteVelocity kernel{source_};
   for (int axis = 0; axis < domain_.grid().dimensions; ++axis) {
     const double bound = request.bound[axis];
-
     kernel.gain[axis] = reciprocal_or_zero(bound * tracers_.grid().spacing[axis]);
     kernel.limit[axis] =
         bound_slack * (request.allowed[axis] < bound ? request.allowed[axis] / bound : 1);
   }
-  kernel.dither = Dither::for_write(write, steady);
+  kernel.dither = dither;
   faults.block = domain_.block;
   kernel.faults = faults;
+  return kernel;
+}
+
+Box DeviceVelocity::stored_box() const {
   Box stored = domain_.layout.padded();
-  for (int axis = 0; kernel.rim.data != nullptr && axis < 3; ++axis) {
-    if (!kernel.fold.takes(axis)) stored = stored.with_range(axis, 0, domain_.layout.cells[axis]);
+  for (int axis = 0; source_.rim.data != nullptr && axis < 3; ++axis) {
+    if (!source_.fold.takes(axis)) stored = stored.with_range(axis, 0, domain_.layout.cells[axis]);
   }
-  domain_.backend.launch(kernel, stored);
+  return stored;
+}
+
+void DeviceVelocity::write_rim(WriteVelocity kernel) const {
   for (int axis = 0; axis < kernel.rim.count; ++axis) kernel.stored[axis] = kernel.rim.slice(axis);
   domain_.layout.padded().for_each_around(
-      stored, [&](const Box& box) { domain_.backend.launch(kernel, box); });
+      stored_box(), [&](const Box& box) { domain_.backend.launch(kernel, box); });
 }
 
 void DeviceVelocity::measure(const Vec3<double>& bound, bool steady) {

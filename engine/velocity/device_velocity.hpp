@@ -19,6 +19,7 @@ class DeviceVelocity {
     Vec3<double> allowed;   ///< the speed that the halo can serve
     std::int64_t pass = 0;  ///< the number of advections before this one
     std::optional<VelocitySource> given;  ///< in place of the deck's
+    bool is_written = false;              ///< by `write_and_measure`, with this bound and pass
   };
 
   /// `partition` is of the velocity's own grid, and `tracers` and `solids` of the tracers'.
@@ -35,12 +36,21 @@ class DeviceVelocity {
   /// Collective. Writes the velocity, unless the backend already holds what this would write.
   void update(const Request& request, FaultSink faults);
 
+  /// Collective. Writes a stored velocity under a `bound` that it may break, and returns the
+  /// largest size of each component.
+  Vec3<double> write_and_measure(const VelocitySource& given, const Vec3<double>& bound,
+                                 std::int64_t pass);
+
   /// Collective. The velocity at `time`, for kernels that read it unrounded.
   const VelocitySource& source_at(double leg_start, double time);
 
   const FlowCharacter& character() const { return character_; }
 
  private:
+  WriteVelocity writer(const Request& request, const Dither& dither, FaultSink faults) const;
+  /// The cells and ghost cells that `source_.stored` serves. `write_rim` takes the others.
+  Box stored_box() const;
+  void write_rim(WriteVelocity kernel) const;
   void measure(const Vec3<double>& bound, bool steady);
 
   const Domain& tracers_;

@@ -59,7 +59,7 @@ class [[gnu::visibility("default")]] Engine {
   ~Engine();
 
   /// Advances by `dt`, with the velocity of the middle of the step at cell centres, one array for
-  /// each axis. `fastest` may bound the size of each component on this rank, which spares a pass.
+  /// each axis. `fastest` may bound the size of each component on this rank; else it is measured.
   /// The arrays must be complete when it is called, and are free again when it returns.
   void step(double dt, const std::vector<Input>& velocity,
             const std::optional<std::array<double, 3>>& fastest = {});

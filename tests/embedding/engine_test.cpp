@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <csignal>
+#include <format>
 #include <numbers>
 #include <random>
 
@@ -178,6 +179,77 @@ tracers.q = {})deck"});
   for (int n = 0; n < count; ++n) ASSERT_NEAR(q[n], wave(n, 12, -4), 0.01);
 }
 
+TEST_P(Embedded, GivesTheSameBitsWhateverTheEarlierSpeed) {
+  const Padded<float> wave(own_share());
+  const auto velocity = wave.view<Input>(fastest_place());
+  const auto dye_after = [&](double earlier) {
+    Engine fresh(MPI_COMM_WORLD, {deck_for(GetParam()), own_share()});
+    for (const double size : {earlier, 0.7}) {
+      wave.for_each([&](const auto& cell, float& value) {
+        value = static_cast<float>(size * std::cos(cell[0] + 2 * cell[1] + 3 * cell[2]));
+      });
+      fresh.write("dye", velocity);
+      fresh.step(0.01, {velocity, velocity, velocity});
+    }
+    const Padded<float> dye(own_share());
+    fresh.read("dye", dye.view<Output>());
+    return dye;
+  };
+  const Padded<float> expected = dye_after(0.7);
+  for (const double earlier : {0.0, 0.3, 0.9, 5.0}) {
+    dye_after(earlier).for_each(
+        [&](const auto& cell, float value) { ASSERT_EQ(value, expected.at(cell)) << earlier; });
+  }
+}
+
+TEST_P(Embedded, FindsTheFastestCellAnywhere) {
+  std::mt19937 random(2);
+  Engine open(MPI_COMM_WORLD, {"run.backend = '" + GetParam() + R"deck('
+grid = { cells = [37, 11, 9], lower = [0, 0, 0], upper = [37, 11, 9] }
+tracers.q = {})deck"});
+  const Padded<float> still(open.share());
+  still.for_each([](const auto& /*cell*/, float& value) { value = 0; });
+  const Padded<float> spiked(open.share());
+  for (int trial = 0; trial < 30; ++trial) {
+    std::array<int, 3> place{};
+    for (int axis = 0; axis < 3; ++axis)
+      place[axis] = std::uniform_int_distribution(0, grid[axis] - 1)(random);
+    const float size = std::uniform_real_distribution(2.0F, 9.0F)(random);
+    spiked.for_each([&](const auto& cell, float& value) { value = cell == place ? -size : 1; });
+    std::vector velocity(3, still.view<Input>(fastest_place()));
+    velocity[trial % 3] = spiked.view<Input>(fastest_place());
+    EXPECT_THAT([&] { open.step(1e6, velocity); },
+                ThrowsMessage<Error>(HasSubstr(std::format("move {:.3g} cells", size * 1e6))));
+  }
+}
+
+TEST_P(Embedded, IgnoresTheVelocityInSolids) {
+  Engine walled(MPI_COMM_WORLD, {"run.backend = '" + GetParam() + R"deck('
+grid = { cells = [37, 11, 9], lower = [0, 0, 0], upper = [37, 11, 9], boundary = { x = "periodic" }, solid = "max(x - 5, z - 4) < 0" }
+tracers.q = { initial = 1, inflow = 1 })deck"});
+  const Padded<float> values(walled.share());
+  values.for_each(
+      [](const auto& cell, float& value) { value = cell[0] < 5 && cell[2] < 4 ? NAN : 0.3F; });
+  const auto view = values.view<Input>(fastest_place());
+  for (int step = 0; step < 2; ++step) walled.step(1, {view, view, view});
+  EXPECT_NEAR(walled.summary("q").minimum, 1, 1e-5);
+  EXPECT_NEAR(walled.summary("q").maximum, 1, 1e-5);
+}
+
+TEST_P(Embedded, TakesNoSubstepWithinTheCfl) {
+  Engine flat(MPI_COMM_WORLD, {"run.backend = '" + GetParam() + R"deck('
+grid = { cells = [40, 12], lower = [0, 0], upper = [40, 12], boundary = "periodic" }
+time.cfl = 3
+scheme.interpolation = "linear"
+tracers.q.initial = "abs(x - 18.5) < 0.1")deck"});
+  const std::size_t count = std::size_t{1} * flat.share().cells[0] * flat.share().cells[1];
+  const std::vector<float> u(count, 0.625F);
+  const std::vector<float> v(count, 0);
+  for (int step = 0; step < 2; ++step) flat.step(4.8, {u.data(), v.data()});
+  // A move of three whole cells keeps the stripe sharp. Two of one and a half would blur it.
+  EXPECT_NEAR(flat.summary("q").maximum, 1, 1e-3);
+}
+
 TEST_P(Embedded, RefusesBadInputOnAllRanksAndLosesNothing) {
   const double mass = shared().summary("dye").mass;
   const Padded<float> values(own_share());
@@ -212,6 +284,12 @@ TEST_P(Embedded, StopsIfTheVelocityExceedsItsBound) {
                 ThrowsMessage<Error>(HasSubstr("velocity v is too fast")));
     EXPECT_THAT([&] { fresh.summary("dye"); }, ThrowsMessage<Error>(HasSubstr("cannot go on")));
   }
+  const std::array only_v{HUGE_VAL, 1.0, HUGE_VAL};
+  shared().step(0.01, {view, view, view}, only_v);
+  const Padded<float> faster(own_share());
+  faster.for_each([](const auto& /*cell*/, float& value) { value = 2; });
+  EXPECT_THAT([&] { shared().step(0.01, {view, faster.view<Input>(), view}, only_v); },
+              ThrowsMessage<Error>(HasSubstr("velocity v is too fast")));
 }
 
 INSTANTIATE_TEST_SUITE_P(Backends, Embedded,

@@ -215,9 +215,9 @@ template <class T>
 T __shfl_down_sync(unsigned, T value, int distance) {
   if (shuffles == shuffled.size()) shuffled.emplace_back();
   auto& offered = shuffled[shuffles++];
-  offered[threadIdx.x] = value;
-  return threadIdx.x + distance < blockDim.x ? static_cast<T>(offered[threadIdx.x + distance])
-                                             : value;
+  const unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  offered[thread] = value;
+  return thread % 32 + distance < 32 ? static_cast<T>(offered[thread + distance]) : value;
 }
 
 namespace footpoint::cuda {

@@ -7,6 +7,7 @@
 #include "numerics/metrics.hpp"
 #include "numerics/quantisation.hpp"
 #include "numerics/solids.hpp"
+#include "numerics/tally.hpp"
 
 namespace footpoint {
 
@@ -105,32 +106,48 @@ struct WriteVelocity : VelocitySource {
   void specialise(const Launch& launch) const;
 };
 
+/// Also finds the largest size of each component, of one stored record.
+struct WriteAndMeasureVelocity : WriteVelocity {
+  using Result = Maxima<3>;
+
+  Result* result = nullptr;
+
+  template <class Launch>
+  void specialise(const Launch& launch) const;
+};
+
 /// What a velocity source holds. The first three have no solids and even cells. The last two take
 /// in those before them, and are slower.
 enum SourceKind : std::uint8_t { products_only, one_record, two_records, mixed, with_remainder };
 
-template <int Dimensions, int Kind>
-struct WriteVelocityWith : WriteVelocity {
+template <int Dimensions, int Kind, class Base = WriteVelocity>
+struct WriteVelocityWith : Base {
+  using Base::dither, Base::faults, Base::fold, Base::formulas, Base::gain, Base::limit,
+      Base::metrics, Base::solids, Base::stored, Base::to_next_record;
+
   static constexpr int column_axis = Dimensions - 1;
   static constexpr int kind = Kind;
   static constexpr bool interpreted = Kind == with_remainder;
 
   static constexpr Packs packs{.wide = true, .repeatable = true};
 
-  template <int Length, class Device>
-  FOOTPOINT_INLINE void column(const Device& device, const Index3& first, int count) const {
-    const bool all_usual = write_if_usual<Length>(device, first, count);
+  template <int Length, class Device, class... Total>
+  FOOTPOINT_INLINE void column(const Device& device, const Index3& first, int count,
+                               Total&... tally) const {
+    const bool all_usual = write_if_usual<Length>(device, first, count, tally...);
     FOOTPOINT_NO_UNROLL
     for (int n = 0; !all_usual && n < count; ++n) write_restrained(device, cell(first, n));
   }
 
-  template <class Device>
-  FOOTPOINT_INLINE bool pack(const Device& device, const Index3& first) const {
-    return fold.keeps(0, first[0], Device::Real::width) && write_if_usual<1>(device, first, 1);
+  template <class Device, class... Total>
+  FOOTPOINT_INLINE bool pack(const Device& device, const Index3& first, Total&... tally) const {
+    return fold.keeps(0, first[0], Device::Real::width) &&
+           write_if_usual<1>(device, first, 1, tally...);
   }
 
-  template <int Length, class Device>
-  FOOTPOINT_INLINE bool write_if_usual(const Device& device, const Index3& first, int count) const {
+  template <int Length, class Device, class... Total>
+  FOOTPOINT_INLINE bool write_if_usual(const Device& device, const Index3& first, int count,
+                                       Total&... tally) const {
     typename Device::StoredVelocity velocity[Length]{};
     bool all_usual = true;
     FOOTPOINT_UNROLL
@@ -142,6 +159,7 @@ struct WriteVelocityWith : WriteVelocity {
       const double factor = gain[axis] * Device::velocity_unit;
       FOOTPOINT_UNROLL
       for (int n = 0; n < Length; ++n) {
+        (tally.note(axis, absolute(value[n])), ...);
         all_usual &= all(absolute(value[n] * factor) <= usual);
         velocity[n][axis] = Device::encode_velocity(value[n] * factor, dither);
       }
@@ -174,7 +192,7 @@ struct WriteVelocityWith : WriteVelocity {
     } else {
       const bool has_next = Kind >= mixed ? to_next_record != 0 : Kind == two_records;
       for_each(stored[axis], Kind != two_records, [&](Wide& result, const Number<Real>* speed) {
-        result = blended<Wide>(speed, has_next);
+        result = this->template blended<Wide>(speed, has_next);
       });
     }
     if (Kind >= mixed && !metrics.even()) {
@@ -233,6 +251,16 @@ void WriteVelocity::specialise(const Launch& launch) const {
         kind, [&]<class Kind>(Kind) {
           launch(WriteVelocityWith<Dimensions::value, Kind::value>{*this});
         });
+  });
+}
+
+template <class Launch>
+void WriteAndMeasureVelocity::specialise(const Launch& launch) const {
+  const bool is_plain = solids.mask.data == nullptr && metrics.even();
+  with_constant<2, 3>(faults.block.grid.dimensions, [&]<class Dimensions>(Dimensions) {
+    with_constant<one_record, mixed>(is_plain ? one_record : mixed, [&]<class Kind>(Kind) {
+      launch(WriteVelocityWith<Dimensions::value, Kind::value, WriteAndMeasureVelocity>{*this});
+    });
   });
 }
 
