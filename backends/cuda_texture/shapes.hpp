@@ -33,7 +33,7 @@ constexpr Shape shape_of() {
     return {32, 8, 1, single ? 3 : 2, 8};
   } else if constexpr (std::is_base_of_v<WriteVelocity, K>) {
     if (K::interpreted) return {16, 16, 1, 2};
-    if (K::kind == one_record && single) return {16, 16, 8, 4};
+    if (K::kind == one_record && single) return {16, 16, 8, ReductionKernel<K> ? 3 : 4};
     if (K::kind != products_only) return {16, K::column_axis == 2 ? 4 : 16, 4, 4};
     return {8, 8, single ? 8 : 4, 4, K::column_axis == 2 ? 8 : 1};
   } else if constexpr (std::is_base_of_v<AdvectNearSolids, K>) {
