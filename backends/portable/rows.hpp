@@ -80,6 +80,18 @@ template <class Real, std::derived_from<Advect> K>
   }
 }
 
+/// False if the kernel needs these cells one at a time.
+template <class Device, class K, class... Total>
+FOOTPOINT_INLINE bool run_pack(const Device& packed, const K& kernel, const Index3& cell,
+                               Total&... tally) {
+  if constexpr (requires { kernel.pack(packed, cell, tally...); }) {
+    return kernel.pack(packed, cell, tally...);
+  } else {
+    run_on(packed, kernel, cell, tally...);
+    return true;
+  }
+}
+
 template <class Real, PackKernel K, class... Total>
 [[gnu::flatten]] void run_row(const ArrayDevice<Real>& device, const K& kernel, const Index3& first,
                               int count, Total&... total) {
@@ -88,23 +100,19 @@ template <class Real, PackKernel K, class... Total>
   const K local = kernel;
   const auto cell = [&](int n) { return shifted(first, {n, 0, 0}); };
   const int covered = K::packs.repeatable && count >= width ? count : count / width * width;
-  const auto run_packs = [&](auto&... tally) {
-    for (int n = 0; n < covered; n += width) {
-      const Index3 start = cell(K::packs.repeatable ? lesser(n, count - width) : n);
-      if constexpr (requires { local.pack(packed, start, tally...); }) {
-        if (!local.pack(packed, start, tally...))
-          run_leftovers(device, kernel, start, width, total...);
-      } else {
-        run_on(packed, local, start, tally...);
-      }
-    }
-  };
   if constexpr (ReductionKernel<K>) {
     Tally<K::Result::sums, K::Result::maxima, Simd<double, width> > tally;
-    run_packs(tally);
+    for (int n = 0; n < covered; n += width) {
+      const Index3 start = cell(K::packs.repeatable ? lesser(n, count - width) : n);
+      if (!run_pack(packed, local, start, tally))
+        run_leftovers(device, kernel, start, width, total...);
+    }
     for (int lane = 0; lane < width; ++lane) ((total += tally.in_lane(lane)), ...);
   } else {
-    run_packs();
+    for (int n = 0; n < covered; n += width) {
+      const Index3 start = cell(lesser(n, count - width));
+      if (!run_pack(packed, local, start)) run_leftovers(device, kernel, start, width);
+    }
   }
   if (covered < count) run_leftovers(device, kernel, cell(covered), count - covered, total...);
 }
